@@ -1,0 +1,87 @@
+import { perArrayType } from '../codegen.ts';
+import type { NumberArray } from '../dtypes.ts';
+import { holdsNaN, makeColumn } from './column.ts';
+import type { Column, Positions } from './column.ts';
+import { entriesBefore, entryAt, popcount, presenceFromRows, presentBitmap, slicePresence } from './presence.ts';
+import type { Presence } from './presence.ts';
+import { sliceValues, takeValues, typeOfArray } from './values.ts';
+
+/** Rows `start` up to `end`, as a view of the same values. */
+export function sliceColumn(column: Column, start: number, end: number): Column {
+  if (start === 0 && end === column.length) return column;
+  const from = column.presence ? entriesBefore(column.presence, start) : start;
+  const to = column.presence ? entriesBefore(column.presence, end) : end;
+  const presence = column.presence && slicePresence(column.presence, start, end);
+  if (column.codes) return makeColumn({ ...column, presence, codes: column.codes.subarray(from, to) });
+  return makeColumn({ ...column, presence, values: sliceValues(column.values, from, to) });
+}
+
+/** The given entries of a column, at the rows that `presence` names. */
+export function takeEntries(column: Column, entries: Positions, presence: Presence | null): Column {
+  if (column.codes) return makeColumn({ ...column, presence, codes: takeValues(column.codes, entries) });
+  return makeColumn({ ...column, presence, values: takeValues(column.values, entries) });
+}
+
+const gatherWithNaN = /* @__PURE__ */ perArrayType((into: NumberArray, from: NumberArray, rows: Positions) => {
+  for (let i = 0; i < rows.length; i++) into[i] = rows[i] < 0 ? NaN : from[rows[i]];
+  return into;
+});
+
+/** Fills `entries`, and `kept` with the places in `rows` that they come from; returns how many there are. */
+function findEntries(presence: Presence | null, rows: Positions, entries: Int32Array, kept: Int32Array): number {
+  let count = 0;
+  if (!presence || rows.length * 64 < presence.length) {
+    for (let i = 0; i < rows.length; i++) {
+      const entry = presence && rows[i] >= 0 ? entryAt(presence, rows[i]) : rows[i];
+      if (entry < 0) continue;
+      entries[count] = entry;
+      kept[count++] = i;
+    }
+    return count;
+  }
+  // With many rows to find, a running count for every word repays its cost.
+  const bitmap = presentBitmap(presence);
+  const before = new Int32Array(bitmap.length);
+  for (let w = 1; w < bitmap.length; w++) before[w] = before[w - 1] + popcount(bitmap[w - 1]);
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    if (row < 0 || (bitmap[row >>> 5] & (1 << row)) === 0) continue;
+    entries[count] = before[row >>> 5] + popcount(bitmap[row >>> 5] & ~(-1 << row));
+    kept[count++] = i;
+  }
+  return count;
+}
+
+/** The same rows of several columns, each in its own storage. A row of -1 gives a gap. */
+export function takeColumns(columns: readonly Column[], rows: Positions): Column[] {
+  const hasGaps = rows instanceof Int32Array && rows.includes(-1);
+  let entries: Int32Array | undefined;
+  let kept: Int32Array | undefined;
+  return columns.map((column) => {
+    if (!column.presence && !hasGaps) return takeEntries(column, rows, null);
+    if (!column.presence && !column.codes && holdsNaN(column) && column.dtype !== 'float16') {
+      const values = column.values as NumberArray;
+      return makeColumn({ ...column, values: gatherWithNaN(new (typeOfArray(values))(rows.length), values, rows) });
+    }
+    entries ??= new Int32Array(rows.length);
+    kept ??= new Int32Array(rows.length);
+    const count = findEntries(column.presence, rows, entries, kept);
+    return takeEntries(column, entries.subarray(0, count), presenceFromRows(kept.subarray(0, count), rows.length));
+  });
+}
+
+/** The rows at `rows`, in the same storage. A row of -1 gives a gap. */
+export const takeColumn = (column: Column, rows: Positions): Column => takeColumns([column], rows)[0];
+
+/** The rows at which a mask of 0s and 1s is 1. */
+export function rowsOfMask(mask: Uint8Array): Int32Array {
+  let count = 0;
+  for (let i = 0; i < mask.length; i++) count += mask[i];
+  const rows = new Int32Array(count);
+  // Every row is written and only a kept one advances, which leaves no branch to mispredict.
+  for (let i = 0, next = 0; next < count; i++) {
+    rows[next] = i;
+    next += mask[i];
+  }
+  return rows;
+}

@@ -1,0 +1,89 @@
+import { perArrayType } from '../codegen.ts';
+import { isTypedArray } from '../dtypes.ts';
+import type { ArrayType, TypedArray } from '../dtypes.ts';
+import type { Positions, Values } from './column.ts';
+import { TextBuilder } from './text-builder.ts';
+import { makeText, sliceText, textByteLength, TextCursor } from './text.ts';
+import type { Text } from './text.ts';
+
+export const isText = (values: Values): values is Text => 'chunks' in values;
+export const typeOfArray = <A extends TypedArray>(array: A): ArrayType<A> => array.constructor as ArrayType<A>;
+
+/** `into[i] = from[positions[i]]`; no position may be -1. */
+export const gatherInto = /* @__PURE__ */ perArrayType(
+  <A extends TypedArray>(into: A, from: TypedArray, positions: Positions): A => {
+    for (let i = 0; i < positions.length; i++) into[i] = from[positions[i]];
+    return into;
+  },
+);
+
+/** `into[positions[i]] = from[i]`. */
+export const scatterInto = /* @__PURE__ */ perArrayType(
+  <A extends TypedArray>(into: A, from: TypedArray, positions: Positions): A => {
+    for (let i = 0; i < positions.length; i++) into[positions[i]] = from[i];
+    return into;
+  },
+);
+
+/** 0, 1, ..., length - 1. */
+export function sequence(length: number): Int32Array {
+  const positions = new Int32Array(length);
+  for (let i = 0; i < length; i++) positions[i] = i;
+  return positions;
+}
+
+function takeText(text: Text, positions: Positions): Text {
+  const at = new TextCursor(text);
+  let size = 0;
+  for (let i = 0; i < positions.length; i++) size += at.seek(positions[i]).end - at.start;
+  const builder = new TextBuilder(positions.length, size);
+  for (let i = 0; i < positions.length; i++) builder.pushBytes(at.seek(positions[i]).bytes, at.start, at.end);
+  return builder.finish();
+}
+
+/** The values at `positions`, none of which may be -1. */
+export function takeValues<V extends Values>(values: V, positions: Positions): V;
+export function takeValues(values: Values, positions: Positions): Values {
+  if (isTypedArray(values)) return gatherInto(new (typeOfArray(values))(positions.length), values, positions);
+  if (isText(values)) return takeText(values, positions);
+  const taken = new Array<unknown>(positions.length);
+  for (let i = 0; i < positions.length; i++) taken[i] = values[positions[i]];
+  return taken;
+}
+
+export function sliceValues(values: Values, start: number, end: number): Values {
+  if (isTypedArray(values)) return values.subarray(start, end);
+  return isText(values) ? sliceText(values, start, end) : values.slice(start, end);
+}
+
+/** Chunks this large are shared, not copied; smaller ones would slow random access. */
+const SHARED_CHUNK_BYTES = 1 << 20;
+
+function concatText(parts: readonly Text[]): Text {
+  const shared = makeText(parts.flatMap((part) => part.chunks));
+  const size = textByteLength(shared);
+  if (size >= Math.min(SHARED_CHUNK_BYTES * shared.chunks.length, 2 ** 30)) return shared;
+  const bytes = new Uint8Array(size);
+  const offsets = new Int32Array(shared.length + 1);
+  let next = 0;
+  for (const chunk of shared.chunks) {
+    const shift = offsets[next] - chunk.offsets[0];
+    bytes.set(chunk.bytes.subarray(chunk.offsets[0], chunk.offsets.at(-1)), offsets[next]);
+    for (let i = 1; i < chunk.offsets.length; i++) offsets[++next] = chunk.offsets[i] + shift;
+  }
+  return makeText([{ bytes, offsets }]);
+}
+
+/** Joins one or more parts that are held alike. */
+export function concatValues(parts: readonly Values[]): Values {
+  const [first] = parts;
+  if (isText(first)) return concatText(parts as Text[]);
+  if (!isTypedArray(first)) return parts.flat();
+  const joined = new (typeOfArray(first))(parts.reduce((total, part) => total + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    joined.set(part as never, at);
+    at += part.length;
+  }
+  return joined;
+}

@@ -1,0 +1,52 @@
+import { columnFromValues } from '../column/build.ts';
+import { castColumn, encodeCustom } from '../column/cast.ts';
+import { makeColumn } from '../column/column.ts';
+import type { Column } from '../column/column.ts';
+import { concatColumns } from '../column/concat.ts';
+import { presentMask } from '../column/gaps.ts';
+import { toDoubles } from '../column/read.ts';
+import { toDense } from '../column/storage.ts';
+import { takeColumn } from '../column/take.ts';
+import { isNumeric } from '../dtypes.ts';
+import { BlockframeError } from '../errors.ts';
+import { columnsEqual } from './comparison.ts';
+
+/** `other` in the dtype of `column` where that changes no value, so that mixing them does not widen. */
+function fitTo(column: Column, other: Column): Column {
+  if (!isNumeric(other.dtype) || !(isNumeric(column.dtype) || column.dtype === 'timedelta')) return other;
+  try {
+    const cast = castColumn(other, column.dtype);
+    return columnsEqual(cast, other) ? cast : other;
+  } catch (error) {
+    if (error instanceof BlockframeError) return other;
+    throw error;
+  }
+}
+
+/** One JavaScript value as a column of one row, to be combined with `like`. */
+export const scalarColumn = (value: unknown, like?: Column): Column =>
+  like?.custom ? encodeCustom([value], like.custom, null) : columnFromValues([value]);
+
+/**
+ * Keeps the rows where `keep` is 1 and takes the others from `other`, which has one row or as many.
+ * The dtype widens only if a new value needs it, and a category stays one.
+ */
+export function chooseRows(column: Column, keep: Uint8Array, other: Column): Column {
+  if (!keep.includes(0)) return column;
+  const { length } = column;
+  const step = other.length === 1 ? 0 : 1;
+  const fitted = fitTo(column, other);
+  if (fitted.dtype === column.dtype && column.values instanceof Float64Array && !column.categorical) {
+    const [own, others] = [toDoubles(column), toDoubles(fitted)];
+    const values = new Float64Array(length);
+    for (let i = 0; i < length; i++) values[i] = keep[i] ? own[i] : others[i * step];
+    return makeColumn({ dtype: column.dtype, values, custom: column.custom });
+  }
+  const rows = new Int32Array(length);
+  for (let i = 0; i < length; i++) rows[i] = keep[i] ? i : length + i * step;
+  const chosen = takeColumn(concatColumns([column, fitted]), rows);
+  if (column.categorical) return castColumn(chosen, 'category');
+  return column.codes || column.presence ? chosen : toDense(chosen);
+}
+
+export const fillGaps = (column: Column, other: Column): Column => chooseRows(column, presentMask(column), other);

@@ -1,0 +1,46 @@
+import { columnFromValues } from '../column/build.ts';
+import type { Column } from '../column/column.ts';
+import { takeColumn } from '../column/take.ts';
+import { isTypedArray } from '../dtypes.ts';
+import { isFrame, isSeries, makeFrame } from '../engine/make.ts';
+import { BlockframeError, quote } from '../errors.ts';
+import { callOnRows } from '../filter.ts';
+import { checkAligned, checkLength } from '../labels.ts';
+import { isRecord } from '../parse/json-text.ts';
+import { columnFromInput } from '../series/create.ts';
+import type { Frame, FrameData, OpenSchema } from '../types.ts';
+
+function columnFor(frame: FrameData, name: string, input: unknown): Column {
+  const { labels } = frame;
+  if (isFrame(input))
+    throw new BlockframeError('BAD_INPUT', `Column ${quote(name)} cannot be a DataFrame.`, { column: name });
+  if (isSeries(input)) checkAligned(`Column ${quote(name)}`, input.labels, labels);
+  else if (Array.isArray(input) || isTypedArray(input))
+    checkLength(`Column ${quote(name)}`, input.length, labels.length);
+  else return takeColumn(columnFromValues([input]), new Uint8Array(labels.length));
+  return columnFromInput(frame.engine, input, undefined, name);
+}
+
+/**
+ * Adds or replaces columns, from a Series, an array, one value for every row or, with the apply plugin, a
+ * function of the row, which sees the columns assigned before it.
+ * @example assign(df, { total: df.col('price').mul(df.col('quantity')) })
+ */
+export function assign<P>(
+  frame: FrameData<unknown, P>,
+  changes: Readonly<Record<string, unknown>>,
+  options?: object,
+): Frame<OpenSchema, P> {
+  if (!isRecord(changes))
+    throw new BlockframeError('BAD_INPUT', `assign takes { name: values }, not ${quote(changes)}.`);
+  const columns = new Map(frame.columns.map((name, i) => [name, frame.data[i]]));
+  const assigned = (): Frame<OpenSchema, P> =>
+    makeFrame(frame, [...columns.keys()], [...columns.values()], frame.labels);
+  for (const [name, input] of Object.entries(changes)) {
+    columns.set(
+      name,
+      columnFor(frame, name, typeof input === 'function' ? callOnRows(assigned(), input, options) : input),
+    );
+  }
+  return assigned();
+}

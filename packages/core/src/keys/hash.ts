@@ -1,0 +1,52 @@
+/** Random, so that no input can be prepared to collide. Results never depend on it. */
+const SEED = /* @__PURE__ */ (Math.random() * 2 ** 32) | 0;
+
+/** A hash for tables within one process. It differs from run to run and from thread to thread. */
+export function hashBytes(bytes: Uint8Array, start: number, end: number): number {
+  let hash = SEED ^ (end - start);
+  let at = start;
+  for (; at + 4 <= end; at += 4) {
+    const word = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
+    hash = Math.imul(hash ^ word, 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  for (; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  return hash ^ (hash >>> 13);
+}
+
+export function hashWords(low: number, high: number): number {
+  const first = Math.imul(high ^ SEED, 0x9e3779b1);
+  const second = Math.imul(first ^ (first >>> 15) ^ low, 0x85ebca6b);
+  const third = Math.imul(second ^ (second >>> 16), 0xc2b2ae35);
+  return third ^ (third >>> 15);
+}
+
+/** An open-addressed table from hashes to ids. The caller compares the keys and probes with `slot + 1`. */
+export class IdTable {
+  /** Pairs of a hash and its id + 1; 0 marks a free slot. */
+  slots = new Int32Array(16);
+  mask = 7;
+  count = 0;
+
+  /** Takes a free slot for a new key and returns the key's id. It may replace `slots` and `mask`. */
+  add(slot: number, hash: number): number {
+    this.slots[2 * slot] = hash;
+    this.slots[2 * slot + 1] = ++this.count;
+    if (2 * this.count > this.mask) this.grow();
+    return this.count - 1;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    const slots = (this.slots = new Int32Array(4 * old.length));
+    const mask = (this.mask = slots.length / 2 - 1);
+    for (let at = 0; at < old.length; at += 2) {
+      if (old[at + 1] === 0) continue;
+      let slot = old[at] & mask;
+      while (slots[2 * slot + 1] !== 0) slot = (slot + 1) & mask;
+      slots[2 * slot] = old[at];
+      slots[2 * slot + 1] = old[at + 1];
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { resolve } from 'node:path';
+
+/** Seeded numbers in [0, 1), from a 32-bit xorshift. */
+export function randomSource(seed: number): () => number {
+  let state = Math.imul(seed, 0x9e3779b1) | 1;
+  return () => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return (state >>> 0) / 2 ** 32;
+  };
+}
+
+/** Doubles around 0, with a share of NaN. */
+export function floats(rows: number, { seed = 1, gaps = 0.1 } = {}): Float64Array {
+  const random = randomSource(seed);
+  const values = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) values[i] = random() < gaps ? NaN : 200 * (random() + random() / 2 ** 32) - 100;
+  return values;
+}
+
+/** Integers from 0 up to `below`. */
+export function integers(rows: number, below: number, seed: number = 2): Int32Array {
+  const random = randomSource(seed);
+  const values = new Int32Array(rows);
+  for (let i = 0; i < rows; i++) values[i] = random() * below;
+  return values;
+}
+
+/** Short words, of which at most `distinct` differ. */
+export function words(rows: number, distinct: number, seed: number = 3): string[] {
+  return Array.from(integers(rows, distinct, seed), (id) => `w${(Math.imul(id + 1, 0x85ebca6b) >>> 0).toString(36)}`);
+}
+
+/** The reference generator of the event log, where the project's design folder lies beside the checkout. */
+const EVENT_GENERATOR = resolve(import.meta.dirname, '../../../shared/workloads/make-events.mjs');
+
+/** The path of an event log, as CSV or as its JSON documents alone. It is made once. */
+export function eventLog(rows: number, { seed = 1, extension = 'csv' } = {}): string {
+  const folder = resolve(import.meta.dirname, 'inputs');
+  const path = resolve(folder, `events-${rows}-${seed}.${extension}`);
+  if (existsSync(path)) return path;
+  mkdirSync(folder, { recursive: true });
+  const partial = resolve(folder, `partial-${process.pid}.${extension}`);
+  execFileSync(process.execPath, [EVENT_GENERATOR, partial, String(rows), String(seed)]);
+  renameSync(partial, path);
+  return path;
+}

@@ -1,1 +1,2 @@
-export {};
+export { fileSource, readFile } from './files/read-file.ts';
+export { writeAtomically, writeFile } from './files/write-file.ts';

@@ -1,0 +1,93 @@
+import { statSync } from 'node:fs';
+import { open, readFile as readWhole } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import type { AnyEngine, Frame, OpenSchema } from '@blockframe/core';
+import { inputError, plainBytes } from '../decode.ts';
+import { fileError } from './file-error.ts';
+import { decompressed, readSource } from './formats.ts';
+import type { ReadOptions } from './formats.ts';
+import { pathOf } from './path.ts';
+import { collectBytes } from './source.ts';
+import type { Inflate, Source } from './source.ts';
+
+const CHUNK_BYTES = 1 << 21;
+
+/** The most that Node reads in one call. */
+const MOST_AT_ONCE = 2 ** 31 - 1;
+
+const inflateByZlib: Inflate = (chunks) => pipeline(chunks, createGunzip({ chunkSize: 1 << 18 }), () => undefined);
+
+/** The next chunk is read on another thread while the caller works on this one. */
+async function* readChunks(file: string, size: number, reuse: boolean): AsyncGenerator<Uint8Array> {
+  try {
+    const handle = await open(file);
+    const buffers: Uint8Array[] = [];
+    const readInto = (turn: number): Promise<Uint8Array> => {
+      if (!reuse || !buffers[turn]) buffers[turn] = plainBytes(Buffer.allocUnsafeSlow(size));
+      const reading = handle
+        .read(buffers[turn], 0, size, null)
+        .then(({ buffer, bytesRead }) => buffer.subarray(0, bytesRead));
+      // It is awaited later, or never if the caller stops.
+      reading.catch(() => undefined);
+      return reading;
+    };
+    try {
+      let chunk = await readInto(0);
+      for (let turn = 1; chunk.length > 0; turn ^= 1) {
+        const next = readInto(turn);
+        yield chunk;
+        chunk = await next;
+      }
+    } finally {
+      await handle.close();
+    }
+  } catch (error) {
+    throw fileError(error, 'read', file);
+  }
+}
+
+/**
+ * A file's bytes, decompressed if its name ends in `.gz`.
+ * @example for await (const chunk of fileSource('events.csv.gz').chunks()) count += chunk.length;
+ */
+export function fileSource(path: string | URL, options: ReadOptions = {}): Source {
+  const file = pathOf(path);
+  const stamp = (): { size: number; mtimeMs: number; isFile(): boolean } => {
+    try {
+      return statSync(file);
+    } catch (error) {
+      throw fileError(error, 'read', file);
+    }
+  };
+  const first = stamp();
+  const size = first.isFile() && first.size > 0 ? Math.min(first.size, CHUNK_BYTES) : 1 << 16;
+  let passes = 0;
+  const readPass = (reuse: boolean): AsyncIterable<Uint8Array> => {
+    const now = passes++ > 0 && first.isFile() ? stamp() : first;
+    if (now.size === first.size && now.mtimeMs === first.mtimeMs) return readChunks(file, size, reuse);
+    throw inputError('FILE_CHANGED', 'The file changed while it was being read. Read it again.', { file });
+  };
+  const source: Source = {
+    name: file,
+    chunks: () => readPass(false),
+    scan: first.isFile() ? () => readPass(true) : undefined,
+    bytes: () =>
+      first.size > MOST_AT_ONCE
+        ? collectBytes(readPass(false))
+        : readWhole(file).then(plainBytes, (error) => Promise.reject(fileError(error, 'read', file))),
+  };
+  return decompressed(source, options, inflateByZlib);
+}
+
+/**
+ * Reads a file in the format that its extension names.
+ * @example await readFile(engine, 'events.csv.gz', { usecols: ['id'] })
+ */
+export async function readFile<P>(
+  engine: AnyEngine<P>,
+  path: string | URL,
+  options: ReadOptions = {},
+): Promise<Frame<OpenSchema, P>> {
+  return readSource(engine, fileSource(path, options), options);
+}

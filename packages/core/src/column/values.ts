@@ -4,7 +4,7 @@ import type { ArrayType, TypedArray } from '../dtypes.ts';
 import type { Positions, Values } from './column.ts';
 import { TextBuilder } from './text-builder.ts';
 import { makeText, sliceText, textByteLength, TextCursor } from './text.ts';
-import type { Text } from './text.ts';
+import type { Text, TextChunk } from './text.ts';
 
 export const isText = (values: Values): values is Text => 'chunks' in values;
 export const typeOfArray = <A extends TypedArray>(array: A): ArrayType<A> => array.constructor as ArrayType<A>;
@@ -32,7 +32,40 @@ export function sequence(length: number): Int32Array {
   return positions;
 }
 
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** Takes from one chunk into one chunk; undefined if the result is too large for that. */
+function takeChunk({ bytes: source, offsets: bounds }: TextChunk, positions: Positions): Text | undefined {
+  const offsets = new Int32Array(positions.length + 1);
+  const starts = new Int32Array(positions.length);
+  let size = 0;
+  for (let i = 0; i < positions.length; i++) {
+    size += bounds[positions[i] + 1] - (starts[i] = bounds[positions[i]]);
+    if (size > 2 ** 30) return undefined;
+    offsets[i + 1] = size;
+  }
+  const bytes = new Uint8Array(size);
+  const from = viewOf(source);
+  const into = viewOf(bytes);
+  for (let i = 0; i < positions.length; i++) {
+    const end = offsets[i + 1];
+    const shift = starts[i] - offsets[i];
+    if (end - offsets[i] > 256 || end + 8 > size || end + shift + 8 > source.length) {
+      bytes.set(source.subarray(starts[i], end + shift), offsets[i]);
+      continue;
+    }
+    // Eight bytes at a time: the next value overwrites the excess.
+    for (let at = offsets[i]; at < end; at += 8) {
+      into.setInt32(at, from.getInt32(at + shift, true), true);
+      into.setInt32(at + 4, from.getInt32(at + shift + 4, true), true);
+    }
+  }
+  return makeText([{ bytes, offsets }]);
+}
+
 function takeText(text: Text, positions: Positions): Text {
+  const taken = text.chunks.length === 1 && takeChunk(text.chunks[0], positions);
+  if (taken) return taken;
   const at = new TextCursor(text);
   let size = 0;
   for (let i = 0; i < positions.length; i++) size += at.seek(positions[i]).end - at.start;

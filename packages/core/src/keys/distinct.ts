@@ -2,10 +2,11 @@ import { perArrayType } from '../codegen.ts';
 import { layoutOf } from '../column/column.ts';
 import type { Column } from '../column/column.ts';
 import { toNumbers } from '../column/read.ts';
-import { TextCursor } from '../column/text.ts';
 import type { Text } from '../column/text.ts';
 import type { BigIntArray, NumberArray } from '../dtypes.ts';
-import { hashBytes, hashWords, IdTable } from './hash.ts';
+import { hashWords, IdTable } from './hash.ts';
+import { numberText } from './intern.ts';
+import { sampleBounds } from './radix.ts';
 
 export interface Distinct {
   /** For each item, the number of its value in order of first appearance; -1 for a gap. */
@@ -27,20 +28,27 @@ const wholeBounds = /* @__PURE__ */ perArrayType((numbers: NumberArray, signedZe
   return [min, max];
 });
 
+/** Numbers whole values from `min` on by their place in `table`. Returns -1 at one that has no place. */
 const numberByTable = /* @__PURE__ */ perArrayType(
   (numbers: NumberArray, min: number, table: Int32Array, ids: Int32Array): number => {
+    const span = table.length;
     let count = 0;
     for (let i = 0; i < numbers.length; i++) {
       const value = numbers[i];
-      if (value !== value) ids[i] = -1;
-      else ids[i] = (table[(value - min) | 0] ||= ++count) - 1;
+      const slot = (value - min) | 0;
+      if (slot + min === value && slot >>> 0 < span) ids[i] = (table[slot] ||= ++count) - 1;
+      else if (value !== value) ids[i] = -1;
+      else return -1;
     }
     return count;
   },
 );
 
+/** Whether a table with a place for each of `span` keys beats hashing `length` items. */
+export const suitsTable = (span: number, length: number): boolean => span <= 4 * length + 256;
+
 /** Numbers 64-bit items by their two words. Items whose id is already -1 are passed over. */
-function numberByWords(words: Int32Array, ids: Int32Array): number {
+export function numberByWords(words: Int32Array, ids: Int32Array): number {
   const table = new IdTable();
   const firsts: number[] = [];
   for (let i = 0; i < ids.length; i++) {
@@ -62,43 +70,26 @@ function numberByWords(words: Int32Array, ids: Int32Array): number {
 }
 
 function numberNumbers(numbers: NumberArray, ids: Int32Array, signedZeros: boolean): number {
-  const bounds = wholeBounds(numbers, signedZeros);
-  const span = bounds ? Math.max(bounds[1] - bounds[0] + 1, 0) : NaN;
-  if (span <= 4 * numbers.length + 256) return numberByTable(numbers, bounds![0], new Int32Array(span), ids);
+  const tryTable = (min: number, max: number): number =>
+    suitsTable(max - min, numbers.length) && Number.isSafeInteger(min) && Number.isSafeInteger(max)
+      ? numberByTable(numbers, min, new Int32Array(max - min + 1), ids)
+      : -1;
+  let count = -1;
+  if (numbers.length > 1024 && !signedZeros) {
+    // Bounds guessed from a sample usually hold, which saves a pass.
+    const [min, max] = sampleBounds(numbers);
+    const margin = Math.ceil((max - min) / 8) + 64;
+    count = tryTable(min - margin, max + margin);
+  }
+  const bounds = count < 0 && wholeBounds(numbers, signedZeros);
+  if (bounds) count = tryTable(bounds[0], bounds[1]);
+  if (count >= 0) return count;
   const doubles = new Float64Array(numbers);
   for (let i = 0; i < doubles.length; i++) {
     if (doubles[i] !== doubles[i]) ids[i] = -1;
     else if (doubles[i] === 0 && !signedZeros) doubles[i] = 0;
   }
   return numberByWords(new Int32Array(doubles.buffer), ids);
-}
-
-function sameBytes(a: TextCursor, b: TextCursor): boolean {
-  const { bytes, start } = a;
-  const { bytes: others, start: otherStart } = b;
-  const size = a.end - start;
-  if (size !== b.end - otherStart) return false;
-  for (let i = 0; i < size; i++) if (bytes[start + i] !== others[otherStart + i]) return false;
-  return true;
-}
-
-function numberText(text: Text, ids: Int32Array): number {
-  const table = new IdTable();
-  const firsts: number[] = [];
-  const at = new TextCursor(text);
-  const known = new TextCursor(text);
-  for (let i = 0; i < ids.length; i++) {
-    const hash = hashBytes(at.seek(i).bytes, at.start, at.end);
-    const { slots, mask } = table;
-    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
-      const id = slots[2 * slot + 1] - 1;
-      if (id < 0) firsts[(ids[i] = table.add(slot, hash))] = i;
-      else if (slots[2 * slot] === hash && sameBytes(at, known.seek(firsts[id]))) ids[i] = id;
-      else continue;
-      break;
-    }
-  }
-  return table.count;
 }
 
 function numberObjects(objects: readonly unknown[], ids: Int32Array): number {
@@ -127,7 +118,7 @@ export function distinctValues(column: Column, { signedZeros = false } = {}): Di
   let count: number;
   if (layout === 'text') count = numberText(column.values as Text, ids);
   else if (layout === 'objects') count = numberObjects(column.values as unknown[], ids);
-  else if (layout !== 'bigints') count = numberNumbers(toNumbers(column), ids, signedZeros);
+  else if (layout !== 'bigints') count = numberNumbers(toNumbers(column), ids, signedZeros && column.dtype !== 'int64');
   else {
     const { buffer, byteOffset, length } = column.values as BigIntArray;
     count = numberByWords(new Int32Array(buffer, byteOffset, 2 * length), ids);

@@ -1,12 +1,12 @@
-import { makeColumn, valuesOf } from '../column/column.ts';
+import { holdsNaN, makeColumn, valuesOf } from '../column/column.ts';
 import type { Column } from '../column/column.ts';
 import { presentRows } from '../column/presence.ts';
 import { takeColumns } from '../column/take.ts';
-import { scatterInto, sequence, takeValues } from '../column/values.ts';
+import { scatterInto, takeValues } from '../column/values.ts';
 import { DTYPES } from '../dtypes.ts';
-import { distinctValues } from './distinct.ts';
+import { distinctValues, firstAppearances, numberByWords, suitsTable } from './distinct.ts';
 import type { Distinct } from './distinct.ts';
-import { sortOrder } from './order.ts';
+import { renumber, sortOrder } from './order.ts';
 
 const distinctNumbers = (values: Int32Array | Float64Array | NonNullable<Column['codes']>): Distinct =>
   distinctValues(makeColumn({ dtype: 'float64', values }));
@@ -31,16 +31,26 @@ export interface GroupOptions {
   dropna?: boolean;
 }
 
-function combine(outer: Distinct | null, inner: Distinct, dropna: boolean): Distinct {
-  if (!outer && (dropna || !inner.ids.includes(-1))) return inner;
-  const width = inner.firsts.length + 1;
-  const pairs = new Float64Array(inner.ids.length);
-  for (let row = 0; row < pairs.length; row++) {
-    const first = outer ? outer.ids[row] : 0;
-    const second = inner.ids[row];
-    pairs[row] = dropna && (first < 0 || second < 0) ? NaN : first * width + second + 1;
+/** Numbers the pairs of two numberings, over the ids of `inner`. With no `outer`, it makes the gaps a group. */
+function combine(outer: Distinct | null, { ids, firsts }: Distinct, dropna: boolean): Distinct {
+  const outerIds = outer?.ids;
+  const width = firsts.length + 1;
+  const span = (outer?.firsts.length ?? 1) * width;
+  const table = suitsTable(span, ids.length) ? new Int32Array(span) : null;
+  const pairs = new Int32Array(table ? 0 : 2 * ids.length);
+  let count = 0;
+  for (let row = 0; row < ids.length; row++) {
+    const first = outerIds ? outerIds[row] : 0;
+    const second = ids[row];
+    if (dropna && (first | second) < 0) ids[row] = -1;
+    else if (table) ids[row] = (table[first * width + second + 1] ||= ++count) - 1;
+    else {
+      pairs[2 * row] = first;
+      pairs[2 * row + 1] = second;
+      ids[row] = 0;
+    }
   }
-  return distinctNumbers(pairs);
+  return { ids, firsts: firstAppearances(ids, table ? count : numberByWords(pairs, ids)) };
 }
 
 /**
@@ -48,13 +58,17 @@ function combine(outer: Distinct | null, inner: Distinct, dropna: boolean): Dist
  * @example const { ids, firsts } = groupRows([city, year], { sort: true });
  */
 export function groupRows(keys: readonly Column[], { sort = false, dropna = false }: GroupOptions = {}): Distinct {
-  const groups = keys.reduce<Distinct | null>((outer, key) => combine(outer, factorize(key), dropna), null)!;
+  let groups = factorize(keys[0]);
+  if (!dropna && (keys[0].presence || (holdsNaN(keys[0]) && groups.ids.includes(-1)))) {
+    groups = combine(null, groups, false);
+  }
+  // Once every row is alone in its group, only a gap that drops it can change anything.
+  for (let k = 1; k < keys.length && (dropna || groups.firsts.length < groups.ids.length); k++) {
+    groups = combine(groups, factorize(keys[k]), dropna);
+  }
   if (!sort) return groups;
   const order = sortOrder(takeColumns(keys, groups.firsts));
-  const ranks = scatterInto(new Int32Array(order.length), sequence(order.length), order);
-  const { ids } = groups;
-  for (let row = 0; row < ids.length; row++) if (ids[row] >= 0) ids[row] = ranks[ids[row]];
-  return { ids, firsts: takeValues(groups.firsts, order) };
+  return { ids: renumber(groups.ids, order), firsts: takeValues(groups.firsts, order) };
 }
 
 /** The number of rows in each group. */

@@ -1,9 +1,9 @@
 /** Random, so that no input can be prepared to collide. Results never depend on it. */
-const SEED = /* @__PURE__ */ (Math.random() * 2 ** 32) | 0;
+export const HASH_SEED = /* @__PURE__ */ (Math.random() * 2 ** 32) | 0;
 
 /** A hash for tables within one process. It differs from run to run and from thread to thread. */
 export function hashBytes(bytes: Uint8Array, start: number, end: number): number {
-  let hash = SEED ^ (end - start);
+  let hash = HASH_SEED ^ (end - start);
   let at = start;
   for (; at + 4 <= end; at += 4) {
     const word = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
@@ -16,7 +16,7 @@ export function hashBytes(bytes: Uint8Array, start: number, end: number): number
 }
 
 export function hashWords(low: number, high: number): number {
-  const first = Math.imul(high ^ SEED, 0x9e3779b1);
+  const first = Math.imul(high ^ HASH_SEED, 0x9e3779b1);
   const second = Math.imul(first ^ (first >>> 15) ^ low, 0x85ebca6b);
   const third = Math.imul(second ^ (second >>> 16), 0xc2b2ae35);
   return third ^ (third >>> 15);
@@ -33,7 +33,8 @@ export class IdTable {
   add(slot: number, hash: number): number {
     this.slots[2 * slot] = hash;
     this.slots[2 * slot + 1] = ++this.count;
-    if (2 * this.count > this.mask) this.grow();
+    // A small table is kept nearly empty, because each collision costs a mispredicted branch.
+    if ((this.mask < 16384 ? 8 : 2) * this.count > this.mask) this.grow();
     return this.count - 1;
   }
 

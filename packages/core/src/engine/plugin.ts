@@ -31,7 +31,7 @@ export interface FileFormat {
   write?(parts: AsyncIterable<FrameData> | Iterable<FrameData>, options: Options): AsyncIterable<Uint8Array>;
 }
 
-/** What a plugin can register by name. The packages that use the last three slots export their types. */
+/** What a plugin can register by name. The packages that use the last four slots export their types. */
 export interface Slots {
   series: PlainFunction;
   frame: PlainFunction;
@@ -49,6 +49,7 @@ export interface Slots {
   kernels: unknown;
   passes: unknown;
   executors: unknown;
+  encoders: unknown;
 }
 
 export type Contributions = { readonly [Slot in keyof Slots]?: Readonly<Record<string, Slots[Slot]>> };

@@ -21,6 +21,7 @@ const SLOT_LABELS: Readonly<Record<keyof Slots, string>> = {
   kernels: 'kernel',
   passes: 'optimizer pass',
   executors: 'executor',
+  encoders: 'encoder',
 };
 
 function checkPlugins(plugins: readonly Plugin[]): void {

@@ -7,10 +7,25 @@ type RecordMaker = (lists: readonly unknown[][], length: number) => object[];
 /** With fewer rows, compiling a loop costs more than it saves. */
 const WORTH_COMPILING = 256;
 
-/** An object literal makes records ten times faster than setting one key after another. */
+/** The source of an object literal, which makes records ten times faster than setting one key after another. */
+export function recordLiteral(names: readonly string[], field: (position: number) => string): string {
+  return `{${names.map((name, i) => `${propertyKey(name)}: ${field(i)}`).join(',')}}`;
+}
+
+/** Makes a new record of any row of `lists`, with no generated code. */
+export function recordReader(names: readonly string[], lists: readonly ArrayLike<unknown>[]): (row: number) => object {
+  // Copies of one object share its shape, and `__proto__` is then an own key like any other.
+  const blank = Object.fromEntries(names.map((name) => [name, null as unknown]));
+  return (row) => {
+    const record = { ...blank };
+    for (let i = 0; i < names.length; i++) record[names[i]] = lists[i][row];
+    return record;
+  };
+}
+
 function compileMaker(names: readonly string[]): RecordMaker | undefined {
-  const fields = names.map((name, i) => `${propertyKey(name)}: lists[${i}][row]`).join(',');
-  const loop = `for (let row = 0; row < length; row++) records[row] = {${fields}};`;
+  const record = recordLiteral(names, (i) => `lists[${i}][row]`);
+  const loop = `for (let row = 0; row < length; row++) records[row] = ${record};`;
   return generate<RecordMaker>(['lists', 'length'], `const records = new Array(length); ${loop} return records;`);
 }
 
@@ -23,13 +38,8 @@ export function toRecords<S>(frame: FrameData<S>): Row<S>[] {
   const lists = frame.data.map(columnToArray);
   const make = labels.length >= WORTH_COMPILING ? compileMaker(columns) : undefined;
   if (make) return make(lists, labels.length) as Row<S>[];
-  // Copies of one object share its shape, and `__proto__` is then an own key like any other.
-  const blank = Object.fromEntries(columns.map((name) => [name, null as unknown]));
-  return Array.from({ length: labels.length }, (_, row) => {
-    const record = { ...blank };
-    for (let i = 0; i < columns.length; i++) record[columns[i]] = lists[i][row];
-    return record as Row<S>;
-  });
+  const read = recordReader(columns, lists);
+  return Array.from({ length: labels.length }, (_, row) => read(row) as Row<S>);
 }
 
 /**

@@ -1,0 +1,112 @@
+import {
+  columnFromDoubles,
+  columnFromValues,
+  columnToArray,
+  encodeColumn,
+  makeColumn,
+  presenceFromRows,
+  TextBuilder,
+} from '@blockframe/core/kit';
+import type { Allocate, Column } from '@blockframe/core/kit';
+import { refusePromise } from './callback.ts';
+import type { Returned } from './loop.ts';
+
+type Kind = 'none' | 'number' | 'boolean' | 'string' | 'mixed';
+
+/**
+ * Builds a column from values that come in row order, in the dtype that `series` would infer from all of
+ * them. Numbers, booleans and text go straight into their buffers; a value of another kind widens to a list.
+ */
+export class Collector {
+  private kind: Kind = 'none';
+  private numbers: Float64Array | null = null;
+  /** Undefined once a number has come unchecked. */
+  private whole: boolean | undefined = true;
+  private flags: Uint8Array | null = null;
+  private text: TextBuilder | null = null;
+  private list: unknown[] | null = null;
+  /** For booleans and text: the row of each value, kept only from the first gap. */
+  private rows: Int32Array | null = null;
+  /** The values so far, or for numbers the rows so far. */
+  private count = 0;
+  private readonly length: number;
+  private readonly allocate: Allocate;
+
+  constructor(length: number, allocate: Allocate) {
+    this.length = length;
+    this.allocate = allocate;
+  }
+
+  /** Rows that are passed over are gaps. */
+  set(row: number, value: unknown): void {
+    const { kind } = this;
+    if (typeof value === 'number' && kind === 'number') {
+      if (row > this.count) this.numbers!.fill(NaN, this.count, row);
+      this.numbers![row] = value;
+      this.count = row + 1;
+      this.whole = undefined;
+    } else if (typeof value === 'string' && kind === 'string' && this.text!.pushString(value)) {
+      this.notePresent(row);
+    } else if (typeof value === 'boolean' && kind === 'boolean') {
+      this.flags![this.count] = +value;
+      this.notePresent(row);
+    } else if (kind === 'mixed') {
+      this.list![row] = value;
+    } else if (value != null && value === value) {
+      this.widen(value);
+      this.set(row, value);
+    }
+  }
+
+  /** Takes a block that holds only numbers and gaps. */
+  setNumbers(start: number, count: number, { numbers, whole }: Returned): void {
+    const block = numbers.length === count ? numbers : numbers.subarray(0, count);
+    if (this.kind === 'none' && block.some((value) => value === value)) this.widen(0);
+    if (this.kind !== 'number') return block.forEach((value, i) => this.set(start + i, value));
+    if (start > this.count) this.numbers!.fill(NaN, this.count, start);
+    this.numbers!.set(block, start);
+    this.count = start + count;
+    this.whole &&= whole;
+  }
+
+  /** With `asObjects`, values of other kinds are left as they are, to be cast one by one. */
+  finish(asObjects: boolean = false): Column {
+    const { kind, length, count, allocate } = this;
+    if (kind === 'none') return makeColumn({ dtype: 'float64', values: new Float64Array(length).fill(NaN) });
+    if (kind === 'mixed') {
+      return asObjects ? encodeColumn(this.list!, 'object', allocate)! : columnFromValues(this.list!, allocate);
+    }
+    if (kind === 'number') {
+      const values = this.numbers!.fill(NaN, count);
+      if (this.whole === undefined) return columnFromDoubles(values);
+      return makeColumn({ dtype: this.whole ? 'int64' : 'float64', values });
+    }
+    const presence = count === length ? null : presenceFromRows(this.presentRows().subarray(0, count), length);
+    if (kind === 'string') return makeColumn({ dtype: 'string', values: this.text!.finish(), presence });
+    return makeColumn({ dtype: 'bool', values: presence ? this.flags!.slice(0, count) : this.flags!, presence });
+  }
+
+  private notePresent(row: number): void {
+    if (row !== this.count) this.presentRows()[this.count] = row;
+    this.count++;
+  }
+
+  private presentRows(): Int32Array {
+    if (!this.rows) {
+      this.rows = new Int32Array(this.length);
+      for (let row = 0; row < this.count; row++) this.rows[row] = row;
+    }
+    return this.rows;
+  }
+
+  private widen(value: unknown): void {
+    if (value instanceof Promise) refusePromise();
+    const { length } = this;
+    const type = this.kind === 'none' ? typeof value : 'mixed';
+    if (type === 'number') this.numbers = this.allocate(Float64Array, length);
+    else if (type === 'boolean') this.flags = this.allocate(Uint8Array, length);
+    else if (type === 'string') this.text = new TextBuilder(length, 8 * length);
+    else this.list = this.kind === 'none' ? new Array<unknown>(length) : columnToArray(this.finish());
+    this.kind = this.list ? 'mixed' : (type as Kind);
+  }
+}

@@ -1,0 +1,123 @@
+import type { FrameData } from '@blockframe/core';
+import {
+  BlockframeError,
+  columnNamed,
+  columnToArray,
+  DTYPES,
+  dtypeOf,
+  gapOf,
+  listOf,
+  makeColumn,
+  makeFrame,
+  quote,
+  recordReader,
+  sliceColumn,
+  toNumbers,
+  valuePositions,
+  valuesOf,
+} from '@blockframe/core/kit';
+import type { Column } from '@blockframe/core/kit';
+import type { Callback } from './callback.ts';
+import { keysRead } from './columns-read.ts';
+
+/** What a callback is called with, once a row. */
+export interface Inputs {
+  /** The one column's value, a record of the columns, or a Float64Array of them. */
+  readonly form: 'value' | 'record' | 'raw';
+  readonly names: readonly string[];
+  readonly columns: readonly Column[];
+  readonly length: number;
+}
+
+/** Some rows of each column, as the values that a callback sees. */
+export type Block = readonly ArrayLike<unknown>[];
+
+/** Rows are decoded this many at a time, so that they stay in cache and their strings die young. */
+export const BLOCK_ROWS = 4096;
+
+/** With fewer cells, building all of them is quicker than parsing the callback. */
+const WORTH_PARSING = 4096;
+/** What setting up one column costs, in cells. */
+const COLUMN_COST = 32;
+/** This many plain numeric columns cost next to nothing in a record. */
+const FEW_COLUMNS = 8;
+
+const isPlainNumbers = (column: Column): boolean =>
+  gapOf(column) !== null && !column.codes && !column.presence && column.dtype !== 'float16';
+
+/** The frame, or only the listed columns of it. */
+export function selected(frame: FrameData, columns?: string | readonly string[]): FrameData {
+  if (columns === undefined) return frame;
+  const names = listOf(columns);
+  return makeFrame(
+    frame,
+    names,
+    names.map((name) => columnNamed(frame, name)),
+    frame.labels,
+  );
+}
+
+export const valueInputs = (column: Column): Inputs => ({
+  form: 'value',
+  names: [],
+  columns: [column],
+  length: column.length,
+});
+
+/** Records, without the columns that `callback` provably never reads. */
+export function recordInputs({ columns, data, labels: { length } }: FrameData, callback: Callback): Inputs {
+  const cheap =
+    (length + COLUMN_COST) * data.length < WORTH_PARSING || (data.length <= FEW_COLUMNS && data.every(isPlainNumbers));
+  const keys = cheap ? undefined : keysRead(callback);
+  const isRead = (_: unknown, i: number): boolean => keys?.has(columns[i]) ?? true;
+  return { form: 'record', names: columns.filter(isRead), columns: data.filter(isRead), length };
+}
+
+/** A column whose values a Float64Array holds exactly, or an error. */
+export function rawColumn(column: Column, name: string): Column {
+  if (gapOf(column) !== null) return column;
+  if (column.dtype === 'bool' && !column.custom) return makeColumn({ ...column, dtype: 'uint8' });
+  if (DTYPES[column.dtype].kind === 'bigint' && !column.custom) {
+    const values = toNumbers(column);
+    if (!values.some((value) => Math.abs(value) > Number.MAX_SAFE_INTEGER))
+      return makeColumn({ dtype: 'int64', values });
+  }
+  const message = `Column ${quote(name)} (${dtypeOf(column)}) does not fit the Float64Array of raw. Leave it out with the option columns, or turn raw off.`;
+  throw new BlockframeError('BAD_DTYPE', message, { column: name });
+}
+
+export function rawInputs({ columns, data, labels: { length } }: FrameData): Inputs {
+  return { form: 'raw', names: columns, columns: data.map((column, i) => rawColumn(column, columns[i])), length };
+}
+
+function columnDecoder(column: Column): (part: Column) => ArrayLike<unknown> {
+  if (gapOf(column) !== null) return toNumbers;
+  const sharesStrings = column.codes && column.dtype === 'string' && !column.custom;
+  if (!sharesStrings || column.values.length > column.length) return columnToArray;
+  const strings = columnToArray(valuesOf(column));
+  return (part) => {
+    const positions = valuePositions(part);
+    const list = new Array<unknown>(positions.length);
+    for (let i = 0; i < list.length; i++) list[i] = positions[i] < 0 ? null : strings[positions[i]];
+    return list;
+  };
+}
+
+/** Decodes the block that begins at a row. */
+export function blockReader({ columns, length }: Inputs): (start: number) => Block {
+  const decoders = columns.map(columnDecoder);
+  return (start) =>
+    columns.map((column, i) => decoders[i](sliceColumn(column, start, Math.min(start + BLOCK_ROWS, length))));
+}
+
+/** Makes the callback's first argument for any row of a block, with no generated code. */
+export function inputReader({ form, names }: Inputs, block: Block): (row: number) => unknown {
+  if (form === 'record') return recordReader(names, block);
+  const [values] = block;
+  if (form === 'value') return (row) => values[row];
+  return (row) => {
+    const numbers = new Float64Array(block.length);
+    for (let i = 0; i < block.length; i++) numbers[i] = block[i][row] as number;
+    return numbers;
+  };
+}

@@ -1,0 +1,178 @@
+import type { AnyEngine, SeriesData } from '@blockframe/core';
+import {
+  BlockframeError,
+  castColumn,
+  cellName,
+  columnToArray,
+  isMissing,
+  isRecord,
+  isSeries,
+  isTypedArray,
+  labelsColumn,
+  makeFrame,
+  makeSeries,
+  quote,
+  resolveDtype,
+} from '@blockframe/core/kit';
+import type { CastTarget, Column, Labels } from '@blockframe/core/kit';
+import type { Table } from '@blockframe/core';
+import { Collector } from './collector.ts';
+import type { Returned, Sink } from './loop.ts';
+
+export const RESULT_TYPES = ['expand', 'reduce', 'broadcast'] as const;
+export type ResultType = (typeof RESULT_TYPES)[number];
+
+export const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || isTypedArray(value);
+
+/** Labels as the names of columns. */
+export const labelNames = (labels: Labels): string[] =>
+  columnToArray(labelsColumn(labels)).map((label) => (label instanceof Date ? label.toISOString() : String(label)));
+
+export const targetOf = (engine: AnyEngine, dtype?: string): CastTarget | undefined =>
+  dtype === undefined ? undefined : resolveDtype(engine, dtype);
+
+/** How the results of the calls become a Series or a frame. */
+export interface Shape {
+  readonly resultType?: ResultType;
+  readonly dtype?: string;
+  /** The column that was read, which names the result. */
+  readonly name?: string | null;
+  /** The columns that `broadcast` fills, and that a raw row came from. */
+  readonly names?: readonly string[];
+  readonly raw?: boolean;
+  /** Where there was not one call a row: the row of each call, and the way back to a column of all rows. */
+  readonly rowOf?: (call: number) => number;
+  readonly spread?: (column: Column) => Column;
+}
+
+/** Gathers what a callback returns: into one column, or into several once it returns something that expands. */
+export class Results implements Sink {
+  private readonly single: Collector;
+  private readonly fields = new Map<string, Collector>();
+  /** Decided by the first value that is not missing. */
+  private expands: boolean | undefined;
+  // Records mostly repeat the keys of the one before, which saves a lookup for each cell.
+  private readonly lastKeys: (string | number)[] = [];
+  private readonly lastFields: Collector[] = [];
+  private readonly table: Table;
+  private readonly calls: number;
+  private readonly shape: Shape;
+  private readonly target: CastTarget | undefined;
+
+  constructor(table: Table, calls: number, shape: Shape) {
+    this.table = table;
+    this.calls = calls;
+    this.shape = shape;
+    this.target = targetOf(table.engine, shape.dtype);
+    this.single = new Collector(calls, table.engine.allocate);
+    if (shape.resultType === 'broadcast') shape.names!.forEach((name, place) => this.field(place, name));
+  }
+
+  add(start: number, count: number, returned: Returned): void {
+    const { numbers, others } = returned;
+    if (others || this.expands || this.shape.resultType === 'broadcast') {
+      for (let i = 0; i < count; i++) this.set(start + i, others?.[i] ?? numbers[i]);
+      return;
+    }
+    if (this.expands === undefined && numbers.subarray(0, count).some((value) => value === value)) this.expands = false;
+    this.single.setNumbers(start, count, returned);
+  }
+
+  set(call: number, value: unknown): void {
+    if (this.expands === false && typeof value !== 'object') return this.single.set(call, value);
+    if (isMissing(value)) return;
+    if (this.shape.resultType === 'broadcast') return this.broadcast(call, value);
+    const expands = this.canExpand(value);
+    if (expands !== (this.expands ??= expands)) {
+      const earlier = expands ? 'single values' : 'several columns';
+      this.refuse(
+        call,
+        `the function returned ${quote(value)}, but earlier rows gave ${earlier}. Return the same kind of result for every row, or null`,
+      );
+    }
+    if (expands) this.expand(call, value);
+    else this.single.set(call, value);
+  }
+
+  finish(): Table {
+    const { table, shape, target } = this;
+    const finish = (collector: Collector, name: string | null): Column => {
+      const collected = collector.finish(target !== undefined && target !== 'category');
+      const column = shape.spread?.(collected) ?? collected;
+      return target ? castColumn(column, target, name, table.engine.allocate) : column;
+    };
+    if (!this.expands && shape.resultType !== 'broadcast') {
+      const name = shape.name ?? null;
+      return makeSeries(table, finish(this.single, name), table.labels, name);
+    }
+    const columns = [...this.fields].map(([name, collector]) => finish(collector, name));
+    return makeFrame(table, [...this.fields.keys()], columns, table.labels);
+  }
+
+  private canExpand(value: unknown): boolean {
+    const { resultType, raw } = this.shape;
+    if (resultType === 'reduce') return false;
+    if (resultType === 'expand' && (isRecord(value) || isList(value))) return true;
+    return isSeries(value) || (raw === true && isList(value));
+  }
+
+  private field(place: number, key: string | number): Collector {
+    if (this.lastKeys[place] !== key) {
+      const name = String(key);
+      if (!this.fields.has(name)) this.fields.set(name, new Collector(this.calls, this.table.engine.allocate));
+      this.lastKeys[place] = key;
+      this.lastFields[place] = this.fields.get(name)!;
+    }
+    return this.lastFields[place];
+  }
+
+  private expand(call: number, value: unknown): void {
+    if (isList(value)) {
+      const { raw, names } = this.shape;
+      // The first list decides, so that a later one of another length cannot start a second set of columns.
+      const named = raw && (this.fields.size === 0 ? value.length === names!.length : this.lastKeys[0] !== 0);
+      if (named) this.checkWidth(call, value.length);
+      for (let i = 0; i < value.length; i++) this.field(i, named ? names![i] : i).set(call, value[i]);
+    } else if (isSeries(value)) {
+      this.expandSeries(call, value);
+    } else {
+      let place = 0;
+      const record = value as Record<string, unknown>;
+      for (const key in record) this.field(place++, key).set(call, record[key]);
+    }
+  }
+
+  private expandSeries(call: number, series: SeriesData): void {
+    const names = labelNames(series.labels);
+    if (new Set(names).size < names.length) {
+      this.refuse(call, 'the labels of the returned Series repeat, so they cannot name columns. Make them distinct');
+    }
+    columnToArray(series.column).forEach((value, i) => this.field(i, names[i]).set(call, value));
+  }
+
+  private broadcast(call: number, value: unknown): void {
+    const names = this.shape.names!;
+    let list = isSeries(value) ? columnToArray(value.column) : isList(value) ? value : undefined;
+    if (isRecord(value)) {
+      const keys = Object.keys(value);
+      const stray = keys.find((key) => !this.fields.has(key));
+      if (stray !== undefined) this.refuse(call, `broadcast has no column ${quote(stray)}. Use resultType "expand"`);
+      this.checkWidth(call, keys.length);
+      list = names.map((name) => value[name]);
+    }
+    if (list) this.checkWidth(call, list.length);
+    for (let i = 0; i < names.length; i++) this.lastFields[i].set(call, list ? list[i] : value);
+  }
+
+  private checkWidth(call: number, width: number): void {
+    const { length } = this.shape.names!;
+    if (width !== length)
+      this.refuse(call, `the function returned ${width} values for ${length} columns. Return one for each`);
+  }
+
+  private refuse(call: number, reason: string): never {
+    const { name, rowOf } = this.shape;
+    const row = rowOf?.(call) ?? call;
+    throw new BlockframeError('BAD_RESULT', `${cellName(name, row)}: ${reason}.`, { column: name ?? undefined, row });
+  }
+}

@@ -1,0 +1,98 @@
+import { abs } from '@blockframe/core';
+import type { AnyEngine, Table } from '@blockframe/core';
+import {
+  BlockframeError,
+  columnFromDoubles,
+  copyOfLoop,
+  DTYPES,
+  dtypeOf,
+  eachColumn,
+  isNumeric,
+  makeColumn,
+  makeSeries,
+  mapValues,
+  quote,
+  toNumbers,
+} from '@blockframe/core/kit';
+import type { Column, NumberArray } from '@blockframe/core/kit';
+import { callbackError } from './callback.ts';
+
+/** A function from a number to a number, with no side effects. */
+export type Ufunc = (value: number) => number;
+
+const MATH_NAMES = [
+  ...([
+    'abs',
+    'sign',
+    'floor',
+    'ceil',
+    'trunc',
+    'sqrt',
+    'cbrt',
+    'exp',
+    'expm1',
+    'log',
+    'log2',
+    'log10',
+    'log1p',
+  ] as const),
+  ...(['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh', 'asinh', 'acosh', 'atanh'] as const),
+];
+
+/** `round` is left to the method of that name, which rounds half to even as `Math.round` does not. */
+export const mathUfuncs = (): Record<string, Ufunc> => Object.fromEntries(MATH_NAMES.map((name) => [name, Math[name]]));
+
+const KEEP_INTEGERS: readonly Ufunc[] = [Math.floor, Math.ceil, Math.trunc, Math.round];
+
+/** The ufunc that `operation` is or names, if any. */
+export function findUfunc({ registry }: AnyEngine, operation: unknown): Ufunc | undefined {
+  if (typeof operation === 'string') return registry.ufuncs.get(operation);
+  if (operation === Math.round || operation === Math.fround) return operation as Ufunc;
+  for (const ufunc of registry.ufuncs.values()) if (ufunc === operation) return ufunc;
+  return undefined;
+}
+
+/** It is copied for each ufunc, which V8 then compiles into the loop. */
+function fill(into: Float64Array, from: NumberArray, ufunc: Ufunc, fail: (cause: unknown, at: number) => Error): void {
+  let i = 0;
+  try {
+    for (; i < from.length; i++) {
+      const value = from[i];
+      into[i] = value === value ? ufunc(value) : NaN;
+    }
+  } catch (cause) {
+    throw fail(cause, i);
+  }
+}
+
+const WORTH_A_COPY = 1024;
+const loops = /* @__PURE__ */ new WeakMap<Ufunc, typeof fill>();
+
+function loopFor(ufunc: Ufunc, length: number): typeof fill {
+  if (length < WORTH_A_COPY) return fill;
+  if (!loops.has(ufunc)) loops.set(ufunc, copyOfLoop(fill));
+  return loops.get(ufunc)!;
+}
+
+function ufuncColumn(engine: AnyEngine, column: Column, name: string | null, ufunc: Ufunc): Column {
+  if (column.custom || !(isNumeric(column.dtype) || column.dtype === 'bool' || column.dtype === 'timedelta')) {
+    const what = name === null ? 'The Series' : `Column ${quote(name)}`;
+    const message = `${what} is ${dtypeOf(column)}, but ${ufunc.name || 'a ufunc'} takes numbers. Select the numeric columns, or convert it with astype.`;
+    throw new BlockframeError('BAD_DTYPE', message, { column: name ?? undefined });
+  }
+  const { kind } = DTYPES[column.dtype];
+  const integers = kind === 'integer' || kind === 'bigint';
+  if (integers && KEEP_INTEGERS.includes(ufunc)) return column;
+  if (ufunc === Math.abs) return abs(makeSeries(engine, column, undefined, name)).column;
+  return mapValues(column, (source, rowOf) => {
+    const values = engine.allocate(Float64Array, source.length);
+    loopFor(ufunc, values.length)(values, toNumbers(source), ufunc, (cause, at) =>
+      callbackError(cause, name, rowOf(at)),
+    );
+    return integers && ufunc === Math.sign ? columnFromDoubles(values) : makeColumn({ dtype: 'float64', values });
+  });
+}
+
+/** Runs a ufunc over the stored values: once for each of a dictionary's, and never for a gap. */
+export const applyUfunc = <T extends Table>(table: T, ufunc: Ufunc): T =>
+  eachColumn(table, (column, name) => ufuncColumn(table.engine, column, name, ufunc));

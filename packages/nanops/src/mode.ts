@@ -1,0 +1,90 @@
+import {
+  columnToArray,
+  groupRows,
+  groupSizes,
+  isFrame,
+  isSeries,
+  makeColumn,
+  makeFrame,
+  makeSeries,
+  sortOrder,
+  takeColumn,
+  takeValues,
+} from '@blockframe/core/kit';
+import type { Frame, FrameData, OpenSchema, Series, SeriesData } from '@blockframe/core';
+import type { Column, Distinct } from '@blockframe/core/kit';
+import { ANY_KIND } from './dtype-rules.ts';
+import { checkOneAxis, chosenColumns, columnOf, stackColumns } from './inputs.ts';
+import type { Vector } from './inputs.ts';
+import { readSettings } from './settings.ts';
+import type { CountOptions } from './settings.ts';
+
+export interface ModeOptions extends Omit<CountOptions, 'useBottleneck'> {
+  /** Leave the gaps uncounted (the default). */
+  dropna?: boolean;
+}
+
+/** The distinct pairs of a group and a value. Without `ids` there is one group. */
+export function distinctWithin(column: Column, ids: Int32Array | null, dropna: boolean): Distinct {
+  return groupRows(ids ? [makeColumn({ dtype: 'int32', values: ids }), column] : [column], { dropna });
+}
+
+/** A row for each most frequent value of each group, in order of value. */
+export function modeRows(column: Column, ids: Int32Array | null, size: number, dropna: boolean): Int32Array {
+  const pairs = distinctWithin(column, ids, dropna);
+  const counts = groupSizes(pairs);
+  const most = new Int32Array(size);
+  const groupOf = (row: number): number => (ids ? ids[row] : 0);
+  pairs.firsts.forEach((row, pair) => {
+    if (counts[pair] > most[groupOf(row)]) most[groupOf(row)] = counts[pair];
+  });
+  const rows = pairs.firsts.filter((row, pair) => counts[pair] === most[groupOf(row)]);
+  return column.dtype === 'object' ? rows : takeValues(rows, sortOrder([takeColumn(column, rows)]));
+}
+
+function modesOfRows(frame: FrameData, data: readonly Column[], dropna: boolean): FrameData {
+  const { length } = frame.labels;
+  if (data.length === 0) return makeFrame(frame, [], [], frame.labels);
+  const { column, ids } = stackColumns(data, length);
+  const found = new Int32Array(length);
+  const places: Int32Array[] = [];
+  for (const at of modeRows(column, ids, length, dropna))
+    (places[found[ids[at]]++] ??= new Int32Array(length).fill(-1))[ids[at]] = at;
+  return makeFrame(
+    frame,
+    Object.keys(places),
+    places.map((rows) => takeColumn(column, rows)),
+    frame.labels,
+  );
+}
+
+/**
+ * The most frequent values, in order. A frame's shorter columns are padded with gaps.
+ * @example mode([3, 1, 3, 1, 2]) // [1, 3]
+ */
+export function mode<P>(frame: FrameData<unknown, P>, options?: ModeOptions): Frame<OpenSchema, P>;
+export function mode<T, P>(series: SeriesData<T, P>, options?: ModeOptions): Series<T, P>;
+export function mode<T = number>(values: Vector<T>, options?: ModeOptions): T[];
+export function mode(input: unknown, options?: ModeOptions): unknown {
+  const settings = readSettings('mode', options, ['axis', 'numericOnly', 'dropna']);
+  if (isFrame(input)) {
+    const { columns, data } = chosenColumns('mode', input, ANY_KIND, settings);
+    if (settings.axis === 1) return modesOfRows(input, data, settings.dropna);
+    const found = data.map((column) => modeRows(column, null, 1, settings.dropna));
+    const length = found.reduce((longest, rows) => Math.max(longest, rows.length), 0);
+    return makeFrame(
+      input,
+      columns,
+      data.map((column, i) =>
+        takeColumn(
+          column,
+          Int32Array.from({ length }, (_, at) => found[i][at] ?? -1),
+        ),
+      ),
+    );
+  }
+  checkOneAxis('mode', settings);
+  const column = columnOf('mode', input);
+  const modes = takeColumn(column, modeRows(column, null, 1, settings.dropna));
+  return isSeries(input) ? makeSeries(input, modes, undefined, input.name) : columnToArray(modes);
+}

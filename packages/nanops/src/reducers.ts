@@ -1,0 +1,104 @@
+import { checkChoice, gapOf, lookUp, takeColumn, valueAt } from '@blockframe/core/kit';
+import type { Options, Reducer, SeriesData } from '@blockframe/core';
+import { resultColumn } from './dtype-rules.ts';
+import { distinctWithin, modeRows } from './mode.ts';
+import { ARGMAX, ARGMIN, endValue, endValues, IDXMAX, IDXMIN, MAX, MIN } from './picks.ts';
+import { reduce, reduceGroups, reduceSample } from './reduce.ts';
+import type { Reduction } from './reduction.ts';
+import { acceleratorOf, Sample } from './sample.ts';
+import { DEFAULTS, readSettings, REDUCE_OPTIONS } from './settings.ts';
+import type { Settings } from './settings.ts';
+import { ALL, ANY, COUNT, KURT, MEAN, MEDIAN, PROD, QUANTILE, SEM, SIZE, SKEW, STD, SUM, VAR } from './statistics.ts';
+
+/** In the order in which several of them best share their passes: those that count on the way come first. */
+const REDUCTIONS = [
+  MEAN,
+  SUM,
+  VAR,
+  STD,
+  SEM,
+  SKEW,
+  KURT,
+  MEDIAN,
+  QUANTILE,
+  COUNT,
+  SIZE,
+  PROD,
+  MIN,
+  MAX,
+  ANY,
+  ALL,
+  ARGMIN,
+  ARGMAX,
+  IDXMIN,
+  IDXMAX,
+];
+
+/** The reduction of this name, for an accelerator's own functions to run through `reduce`. */
+export function reductionNamed(name: string): Reduction {
+  const names = REDUCTIONS.map((reduction) => reduction.name);
+  return REDUCTIONS[names.indexOf(checkChoice('The reduction', name, names))];
+}
+
+function reducerOf(reduction: Reduction): Reducer {
+  const read = (options?: Options): Settings => readSettings(reduction.name, options, reduction.options);
+  return {
+    reduce: (series, options) => reduce(reduction, series, read(options)),
+    reduceGroups: (series, groups, options) => reduceGroups(reduction, series, groups, read(options)),
+  };
+}
+
+function endReducer(name: 'first' | 'last'): Reducer {
+  const read = (options?: Options): Settings => readSettings(name, options, REDUCE_OPTIONS);
+  return {
+    reduce: ({ column }, options) => endValue(column, name === 'last', read(options)),
+    reduceGroups: ({ column }, { ids, firsts }, options) =>
+      endValues(column, ids, firsts.length, name === 'last', read(options)),
+  };
+}
+
+const dropsGaps = (call: string, options?: Options): boolean =>
+  readSettings(call, options, ['dropna', 'numericOnly']).dropna;
+
+const nunique: Reducer = {
+  reduce: ({ column }, options) => distinctWithin(column, null, dropsGaps('nunique', options)).firsts.length,
+  reduceGroups({ column }, { ids, firsts }, options) {
+    const counts = new Float64Array(firsts.length);
+    for (const row of distinctWithin(column, ids, dropsGaps('nunique', options)).firsts)
+      if (ids[row] >= 0) counts[ids[row]]++;
+    return resultColumn(counts, 'int64');
+  },
+};
+
+/** A reducer gives one value, so of several modes it takes the smallest. */
+const mode: Reducer = {
+  reduce({ column }, options) {
+    const [row] = modeRows(column, null, 1, dropsGaps('mode', options));
+    return row === undefined ? gapOf(column) : valueAt(column, row);
+  },
+  reduceGroups({ column }, { ids, firsts }, options) {
+    const rows = new Int32Array(firsts.length).fill(-1);
+    for (const row of modeRows(column, ids, rows.length, dropsGaps('mode', options)).reverse()) rows[ids[row]] = row;
+    return takeColumn(column, rows);
+  },
+};
+
+export function namedReducers(): Record<string, Reducer> {
+  const reducers = Object.fromEntries(REDUCTIONS.map((reduction) => [reduction.name, reducerOf(reduction)]));
+  return { ...reducers, first: endReducer('first'), last: endReducer('last'), nunique, mode };
+}
+
+/**
+ * Several named reductions of one Series, with their default options. They decode it once and share their passes.
+ * @example reduceMany(series([1, 2, 3]), ['count', 'mean', 'std']) // [3, 2, 1]
+ */
+export function reduceMany(series: SeriesData, names: readonly string[]): unknown[] {
+  const sample = new Sample(series.column, series.name, acceleratorOf(series.engine, DEFAULTS));
+  const asked = REDUCTIONS.filter(({ name }) => names.includes(name));
+  const results = new Map(
+    asked.map((reduction) => [reduction.name, reduceSample(reduction, sample, DEFAULTS, series.labels)]),
+  );
+  return names.map((name) =>
+    results.has(name) ? results.get(name) : lookUp(series.engine.registry, 'reducers', name).reduce(series),
+  );
+}

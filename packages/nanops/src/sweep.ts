@@ -1,0 +1,191 @@
+import { perArrayType } from '@blockframe/core/kit';
+import type { Column, DtypeKind, NumberArray } from '@blockframe/core/kit';
+import { centredMoments } from './moments.ts';
+import type { Moments } from './moments.ts';
+import { knownCount, numbersOf } from './sample.ts';
+import { quantileInPlace } from './selection.ts';
+import { countNeeded, needsCount } from './settings.ts';
+import type { Interpolation, Settings } from './settings.ts';
+
+// In these loops group g has slot g + 1. Slot 0 takes dropped rows and NaN, which leaves no branch to mispredict.
+
+const countInto = /* @__PURE__ */ perArrayType((counts: Float64Array, values: NumberArray, ids: Int32Array) => {
+  for (let i = 0; i < ids.length; i++) counts[ids[i] + 1] += +(values[i] === values[i]);
+});
+
+/** A slot is the sum, its rounding error and the count. */
+const addInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Int32Array) => {
+  for (let i = 0; i < ids.length; i++) {
+    const value = values[i];
+    const at = Math.imul((ids[i] + 1) & -(value === value), 3);
+    const sum = slots[at];
+    const next = sum + value;
+    const added = next - sum;
+    slots[at] = next;
+    slots[at + 1] += sum - (next - added) + (value - added);
+    slots[at + 2]++;
+  }
+});
+
+/** A slot is the centre and the power sums about it: two, or if `width` is 5, four. */
+const addPowersInto = /* @__PURE__ */ perArrayType(
+  (slots: Float64Array, values: NumberArray, ids: Int32Array, width: number) => {
+    for (let i = 0; i < ids.length; i++) {
+      const at = Math.imul((ids[i] + 1) & -(values[i] === values[i]), width);
+      const deviation = values[i] - slots[at];
+      const square = deviation * deviation;
+      slots[at + 1] += deviation;
+      slots[at + 2] += square;
+      if (width === 3) continue;
+      slots[at + 3] += square * deviation;
+      slots[at + 4] += square * square;
+    }
+  },
+);
+
+const multiplyInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Int32Array) => {
+  for (let i = 0; i < ids.length; i++) slots[(ids[i] + 1) & -(values[i] === values[i])] *= values[i];
+});
+
+const markInto = /* @__PURE__ */ perArrayType(
+  (slots: Float64Array, values: NumberArray, ids: Int32Array, truth: boolean) => {
+    for (let i = 0; i < ids.length; i++) {
+      slots[(ids[i] + 1) & -(truth ? +(Math.abs(values[i]) > 0) : +(values[i] === 0))] = +truth;
+    }
+  },
+);
+
+const dealInto = /* @__PURE__ */ perArrayType(
+  (dealt: Float64Array, values: NumberArray, ids: Int32Array, next: Int32Array) => {
+    for (let i = 0; i < ids.length; i++) if (ids[i] >= 0 && values[i] === values[i]) dealt[next[ids[i]]++] = values[i];
+  },
+);
+
+/** `winners` gets `part`, or if that is -1 the position. */
+const keepBest = /* @__PURE__ */ perArrayType(
+  (best: Float64Array, values: NumberArray, ids: Int32Array, winners: Int32Array, sign: number, part: number) => {
+    for (let i = 0; i < ids.length; i++) {
+      const slot = (ids[i] + 1) & -(values[i] === values[i]);
+      if (sign * values[i] <= sign * best[slot] || slot === 0) continue;
+      best[slot] = values[i];
+      winners[slot] = part < 0 ? i : part;
+    }
+  },
+);
+
+/** A column, and the group of each of its entries, or -1. */
+export interface Part {
+  readonly column: Column;
+  readonly ids: Int32Array;
+}
+
+type Loop = (slots: Float64Array, values: NumberArray, ids: Int32Array, part: number) => void;
+
+/**
+ * Reduces many groups at once, one whole column after another. A groupby has one part; a row-wise reduction
+ * has a part for each column, and a group for each row.
+ */
+export class Sweep {
+  readonly parts: readonly Part[];
+  readonly size: number;
+  readonly kind: DtypeKind;
+  /** The rows in each group, gaps included. */
+  readonly lengths: () => Int32Array;
+  private counted: Float64Array | undefined;
+
+  constructor(parts: readonly Part[], size: number, kind: DtypeKind, lengths: () => Int32Array) {
+    this.parts = parts;
+    this.size = size;
+    this.kind = kind;
+    this.lengths = lengths;
+  }
+
+  private run(slots: Float64Array, loop: Loop): Float64Array {
+    this.parts.forEach(({ column, ids }, part) => loop(slots, numbersOf(column), ids, part));
+    return slots;
+  }
+
+  private slots(width: number = 1): Float64Array {
+    return new Float64Array(width * (this.size + 1));
+  }
+
+  counts(): Float64Array {
+    if (this.counted) return this.counted;
+    const slots = this.slots();
+    // Where no entry can be NaN, the ids stand in for the values.
+    for (const { column, ids } of this.parts)
+      countInto(slots, knownCount(column) === undefined ? numbersOf(column) : ids, ids);
+    return (this.counted = slots.slice(1));
+  }
+
+  /** Calls `visit` with each group that has too few values for a result. */
+  eachShortGroup(settings: Settings, visit: (group: number) => void): void {
+    if (!needsCount(settings)) return;
+    const counts = this.counts();
+    const lengths = this.lengths();
+    for (let group = 0; group < this.size; group++)
+      if (counts[group] < countNeeded(lengths[group], settings)) visit(group);
+  }
+
+  sums(): Float64Array {
+    const slots = this.run(this.slots(3), addInto);
+    const sums = new Float64Array(this.size);
+    const counts = (this.counted = new Float64Array(this.size));
+    for (let group = 0, at = 3; group < sums.length; group++, at += 3) {
+      sums[group] = slots[at] + (slots[at + 1] === slots[at + 1] ? slots[at + 1] : 0);
+      counts[group] = slots[at + 2];
+    }
+    return sums;
+  }
+
+  means(): Float64Array {
+    const means = this.sums();
+    const counts = this.counts();
+    for (let group = 0; group < means.length; group++) means[group] /= counts[group];
+    return means;
+  }
+
+  /** `m3` and `m4` mean something only if `order` is 4. */
+  moments(order: 2 | 4, finish: (moments: Moments) => number): Float64Array {
+    const results = this.means();
+    const counts = this.counts();
+    const width = order + 1;
+    const slots = new Float64Array(width * (this.size + 2));
+    for (let group = 0; group < results.length; group++) slots[width * (group + 1)] = results[group];
+    this.run(slots, (into, values, ids) => addPowersInto(into, values, ids, width));
+    for (let group = 0; group < results.length; group++) {
+      results[group] = finish(centredMoments(counts[group], slots, width * (group + 1) + 1));
+    }
+    return results;
+  }
+
+  products(): Float64Array {
+    return this.run(this.slots().fill(1), multiplyInto).slice(1);
+  }
+
+  /** With `truth`, 1 where some value is not zero; else 1 where none is zero. */
+  truths(truth: boolean): Float64Array {
+    return this.run(this.slots().fill(+!truth), (slots, values, ids) => markInto(slots, values, ids, truth)).slice(1);
+  }
+
+  /** Each group's extreme, and the first entry that has it, or `byPart` the first part; -1 if there is none. */
+  extremes(largest: boolean, byPart: boolean): { best: Float64Array; winners: Int32Array } {
+    const winners = new Int32Array(this.size + 1).fill(-1);
+    const best = this.run(this.slots().fill(NaN), (slots, values, ids, part) =>
+      keepBest(slots, values, ids, winners, largest ? 1 : -1, byPart ? part : -1),
+    );
+    return { best: best.slice(1), winners: winners.subarray(1) };
+  }
+
+  quantiles(q: number, interpolation: Interpolation): Float64Array {
+    const counts = this.counts();
+    const next = new Int32Array(this.size + 1);
+    for (let group = 0; group < counts.length; group++) next[group + 1] = next[group] + counts[group];
+    const dealt = this.run(new Float64Array(next[this.size]), (into, values, ids) => dealInto(into, values, ids, next));
+    const results = new Float64Array(this.size);
+    for (let group = 0; group < results.length; group++) {
+      results[group] = quantileInPlace(dealt, group ? next[group - 1] : 0, next[group], q, interpolation);
+    }
+    return results;
+  }
+}

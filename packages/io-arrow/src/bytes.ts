@@ -1,0 +1,61 @@
+import type { TypedArray } from '@blockframe/core/kit';
+
+const WORD = 2 ** 32;
+
+/** A plain view of an array's bytes. Unlike a Node Buffer's, its `slice` copies. */
+export const bytesOf = (view: ArrayBufferView): Uint8Array =>
+  new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+
+export const wordsOf = (array: TypedArray): Int32Array =>
+  new Int32Array(array.buffer, array.byteOffset, array.byteLength / 4);
+
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const joined = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    joined.set(piece, at);
+    at += piece.length;
+  }
+  return joined;
+}
+
+/** `doubles` times `scale` as 64-bit integers, written word by word because making bigints is slow. NaN gives 0. */
+export function toInt64(doubles: Float64Array, scale: number): BigInt64Array {
+  const words = new Int32Array(2 * doubles.length);
+  for (let i = 0; i < doubles.length; i++) {
+    const whole = scale === 1 ? doubles[i] : Math.round(doubles[i] * scale);
+    words[2 * i] = whole;
+    words[2 * i + 1] = Math.floor(whole / WORD);
+  }
+  return new BigInt64Array(words.buffer);
+}
+
+/** The nearest doubles, and whether all of them are safe integers. */
+export function fromInt64(integers: BigInt64Array | BigUint64Array): { doubles: Float64Array; safe: boolean } {
+  const words = wordsOf(integers);
+  const signed = integers instanceof BigInt64Array;
+  const doubles = new Float64Array(integers.length);
+  let safe = true;
+  for (let i = 0; i < doubles.length; i++) {
+    const value = (signed ? words[2 * i + 1] : words[2 * i + 1] >>> 0) * WORD + (words[2 * i] >>> 0);
+    if (Math.abs(value) > Number.MAX_SAFE_INTEGER) safe = false;
+    doubles[i] = value;
+  }
+  return { doubles, safe };
+}
+
+/** Eight flags a byte, the first in the lowest bit. */
+export function packFlags(flags: Uint8Array): Uint8Array {
+  const bits = new Uint8Array((flags.length + 7) >>> 3);
+  for (let i = 0; i < flags.length; i++) bits[i >>> 3] |= flags[i] << (i & 7);
+  return bits;
+}
+
+export function unpackFlags(bits: Uint8Array, count: number): Uint8Array {
+  if (8 * bits.length < count) throw new Error('a buffer of booleans is too short');
+  const flags = new Uint8Array(count);
+  for (let i = 0; i < count; i++) flags[i] = (bits[i >>> 3] >>> (i & 7)) & 1;
+  return flags;
+}

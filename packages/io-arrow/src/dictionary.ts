@@ -1,0 +1,17 @@
+import { makeColumn, perArrayType, takeColumn, toDictionary } from '@blockframe/core/kit';
+import type { Column, Positions } from '@blockframe/core/kit';
+
+const allWithin = /* @__PURE__ */ perArrayType((codes: Positions, size: number): boolean => {
+  for (let i = 0; i < codes.length; i++) if (codes[i] < 0 || codes[i] >= size) return false;
+  return true;
+});
+
+/** The values that `codes` pick. A file's dictionary, unlike ours, may repeat a value or hold gaps. */
+export function lookUpCodes(dictionary: Column, codes: Positions, keepCoded: boolean): Column {
+  if (!allWithin(codes, dictionary.length)) throw new Error('a code is outside its dictionary');
+  if (!keepCoded) return takeColumn(dictionary, codes);
+  const distinct = toDictionary(dictionary);
+  const usable = distinct.values.length === dictionary.length && codes.constructor === distinct.codes!.constructor;
+  if (!usable || dictionary.codes) return takeColumn(distinct, codes);
+  return makeColumn({ ...dictionary, codes: codes as Column['codes'] });
+}

@@ -1,0 +1,146 @@
+// Parquet's mix of repeated and bit-packed runs. The libraries read and write it through arrays of one
+// number a row; these loops go straight between it and our bitmaps and codes.
+import { perArrayType, popcount } from '@blockframe/core/kit';
+import type { Codes, NumberArray } from '@blockframe/core/kit';
+
+export const bitWidth = (largest: number): number => 32 - Math.clz32(largest);
+
+/** The header of a run: of `count` repeats of the value after it, or of `count` bit-packed values. */
+export function runHeader(count: number, packed: boolean): Uint8Array {
+  const bytes: number[] = [];
+  let rest = packed ? 2 * Math.ceil(count / 8) + 1 : 2 * count;
+  for (; rest >= 0x80; rest >>>= 7) bytes.push(rest | 0x80);
+  return Uint8Array.of(...bytes, rest);
+}
+
+const packWords = /* @__PURE__ */ perArrayType(
+  (values: NumberArray, base: number, width: number, words: Int32Array) => {
+    let word = 0;
+    let used = 0;
+    let next = 0;
+    for (let i = 0; i < values.length; i++) {
+      const code = (values[i] - base) | 0;
+      word |= code << used;
+      used += width;
+      if (used < 32) continue;
+      words[next++] = word;
+      used -= 32;
+      word = code >>> (width - used);
+    }
+    words[next] = word;
+  },
+);
+
+/** Each value less `base`, in `width` bits, padded to a multiple of eight values. */
+export function packCodes(values: NumberArray, base: number, width: number): Uint8Array {
+  const size = Math.ceil(values.length / 8) * width;
+  const words = new Int32Array((size >>> 2) + 1);
+  packWords(values, base, width, words);
+  return new Uint8Array(words.buffer, 0, size);
+}
+
+/** Walks the runs in some bytes. */
+class Runs {
+  packed = false;
+  /** The number of values in this run. */
+  count = 0;
+  /** The repeated value. */
+  value = 0;
+  /** Where the packed values start. */
+  start = 0;
+  private at = 0;
+  private readonly bytes: Uint8Array;
+  private readonly width: number;
+
+  constructor(bytes: Uint8Array, width: number) {
+    this.bytes = bytes;
+    this.width = width;
+  }
+
+  /** Moves to the next run, and takes at most `wanted` values of it. */
+  next(wanted: number): void {
+    const { bytes, width } = this;
+    let header = 0;
+    for (let shift = 0, more = true; more; shift += 7) {
+      header |= (bytes[this.at] & 0x7f) << shift;
+      more = bytes[this.at++] >= 0x80;
+    }
+    const length = header >>> 1;
+    this.packed = (header & 1) === 1;
+    this.count = Math.min(this.packed ? 8 * length : length, wanted);
+    this.start = this.at;
+    const needed = Math.ceil(((this.packed ? this.count : 1) * width) / 8);
+    if (this.at + needed > bytes.length) throw new Error('a page ends early');
+    this.value = 0;
+    if (this.packed) this.at += length * width;
+    else for (let shift = 0; shift < width; shift += 8) this.value |= bytes[this.at++] << shift;
+  }
+}
+
+function unpackRun(bytes: Uint8Array, at: number, width: number, into: Codes, from: number, to: number): void {
+  const mask = (2 ** width - 1) | 0;
+  let buffer = 0;
+  let held = 0;
+  for (let i = from; i < to; i++) {
+    let byte = 0;
+    for (; held < width; held += 8) buffer |= (byte = bytes[at++]) << held;
+    into[i] = buffer & mask;
+    held -= width;
+    // Past 24 bits the last byte may not have fitted in the buffer.
+    buffer = width > 24 ? byte >>> (8 - held) : buffer >>> width;
+  }
+}
+
+/** Fills `into` with values of `width` bits. */
+export function readCodes<A extends Codes>(bytes: Uint8Array, width: number, into: A): A {
+  if (width > 32) throw new Error(`a code has ${width} bits`);
+  const runs = new Runs(bytes, width);
+  for (let done = 0; done < into.length && width > 0; done += runs.count) {
+    runs.next(into.length - done);
+    if (runs.packed) unpackRun(bytes, runs.start, width, into, done, done + runs.count);
+    else into.fill(runs.value, done, done + runs.count);
+  }
+  return into;
+}
+
+function setBits(bitmap: Int32Array, start: number, end: number): void {
+  for (let bit = start; bit < end;) {
+    const count = Math.min(32 - (bit & 31), end - bit);
+    bitmap[bit >>> 5] |= (-1 >>> (32 - count)) << bit;
+    bit += count;
+  }
+}
+
+/** Returns how many of the copied bits are set. */
+function copyBits(bytes: Uint8Array, at: number, count: number, bitmap: Int32Array, start: number): number {
+  const shift = start & 31;
+  let ones = 0;
+  for (let left = count, index = start >>> 5; left > 0; left -= 32, at += 4, index++) {
+    let word = bytes[at];
+    if (left >= 32) word |= (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
+    else {
+      for (let bit = 8; bit < left; bit += 8) word |= bytes[at + (bit >>> 3)] << bit;
+      word &= ~(-1 << left);
+    }
+    if (word === 0) continue;
+    ones += popcount(word);
+    bitmap[index] |= word << shift;
+    if (shift + Math.min(left, 32) > 32 && shift > 0) bitmap[index + 1] |= word >>> (32 - shift);
+  }
+  return ones;
+}
+
+/** Marks the present ones of `count` rows from `firstRow` on, and returns their number. */
+export function readPresence(bytes: Uint8Array, count: number, bitmap: Int32Array, firstRow: number): number {
+  const runs = new Runs(bytes, 1);
+  let present = 0;
+  for (let row = firstRow, end = firstRow + count; row < end; row += runs.count) {
+    runs.next(end - row);
+    if (runs.packed) present += copyBits(bytes, runs.start, runs.count, bitmap, row);
+    else if (runs.value !== 0) {
+      setBits(bitmap, row, row + runs.count);
+      present += runs.count;
+    }
+  }
+  return present;
+}

@@ -1,0 +1,109 @@
+import { codesType, concatValues, DTYPES } from '@blockframe/core/kit';
+import type { Codes, Column } from '@blockframe/core/kit';
+import { parquetHeader } from 'hyparquet/src/column.js';
+import type { ColumnMetaData, Encoding, PageHeader, SchemaElement } from 'hyparquet/src/types.js';
+import { viewOf } from '../bytes.ts';
+import { lookUpCodes } from '../dictionary.ts';
+import type { Reading } from '../reading.ts';
+import type { Codecs } from './codecs.ts';
+import { readCodes } from './hybrid.ts';
+import { pageValues, rawDtypeOf } from './page-values.ts';
+
+/** One leaf of the schema, and what to do with the levels that place its values. */
+export interface Leaf {
+  readonly element: SchemaElement;
+  readonly repeated: boolean;
+  readonly optional: boolean;
+  /** Takes the encoded levels of a page with `count` of them, and returns how many values the page has. */
+  readLevels(repetitions: Uint8Array, definitions: Uint8Array, count: number): number;
+  keepsDictionary(size: number, entries: number): boolean;
+}
+
+interface DataPage {
+  readonly count: number;
+  readonly encoding: Encoding;
+  readonly repetitions: Uint8Array;
+  readonly definitions: Uint8Array;
+  readonly values: Uint8Array;
+}
+
+type Inflate = (body: Uint8Array, size: number) => Uint8Array;
+
+/** Version 1 compresses the levels with the values, each after its size; version 2 puts them before. */
+function splitPage(header: PageHeader, body: Uint8Array, leaf: Leaf, inflate: Inflate): DataPage {
+  const second = header.data_page_header_v2;
+  let rest = second ? body : inflate(body, header.uncompressed_page_size);
+  const take = (size: number): Uint8Array => {
+    const taken = rest.subarray(0, size);
+    rest = rest.subarray(size);
+    return taken;
+  };
+  if (second) {
+    const repetitions = take(second.repetition_levels_byte_length);
+    const definitions = take(second.definition_levels_byte_length);
+    const size = header.uncompressed_page_size - repetitions.length - definitions.length;
+    const values = second.is_compressed ? inflate(rest, size) : rest;
+    return { count: second.num_values, encoding: second.encoding, repetitions, definitions, values };
+  }
+  const first = header.data_page_header!;
+  const takeLevels = (present: boolean, encoding: Encoding): Uint8Array => {
+    if (present && encoding !== 'RLE') throw new Error(`levels in the encoding ${encoding} are not supported`);
+    return take(present ? viewOf(take(4)).getUint32(0, true) : 0);
+  };
+  const repetitions = takeLevels(leaf.repeated, first.repetition_level_encoding);
+  const definitions = takeLevels(leaf.optional, first.definition_level_encoding);
+  return { count: first.num_values, encoding: first.encoding, repetitions, definitions, values: rest };
+}
+
+/** The present values of one leaf in one row group, as raw columns to be put end to end. */
+export function readChunk(reading: Reading, codecs: Codecs, chunk: ColumnMetaData, leaf: Leaf): Column[] {
+  const { bytes } = reading;
+  const decompress = codecs.get(chunk.codec);
+  if (!decompress) throw new Error(`the codec ${chunk.codec} is not supported`);
+  const inflate: Inflate = (body, size) => {
+    const page = size === 0 ? body.subarray(0, 0) : decompress(body, size);
+    if (page.length !== size) throw new Error('a page does not have the size that it states');
+    return page;
+  };
+  const pieces: Column[] = [];
+  const codes: Codes[] = [];
+  let dictionary: Column | undefined;
+  const closeCodedPages = (): void => {
+    if (codes.length === 0) return;
+    const joined = (codes.length === 1 ? codes.pop() : concatValues(codes.splice(0))) as Codes;
+    pieces.push(lookUpCodes(dictionary!, joined, leaf.keepsDictionary(dictionary!.length, joined.length)));
+  };
+  const valueBytes = DTYPES[rawDtypeOf(leaf.element)].array?.BYTES_PER_ELEMENT ?? 4;
+  // Some writers give 0 for a dictionary page that is not there, or for the data pages of an empty chunk.
+  const starts = [chunk.dictionary_page_offset, chunk.data_page_offset].map(Number).filter((offset) => offset > 0);
+  const reader = { view: viewOf(bytes), offset: Math.min(...starts) };
+  for (let left = Number(chunk.num_values); left > 0;) {
+    const header = parquetHeader(reader);
+    const end = reader.offset + header.compressed_page_size;
+    if (!(end >= reader.offset && end <= bytes.length)) throw new Error('a page lies outside the file');
+    const body = bytes.subarray(reader.offset, end);
+    reader.offset = end;
+    reading.spend(header.uncompressed_page_size);
+    if (header.type === 'DICTIONARY_PAGE') {
+      const page = inflate(body, header.uncompressed_page_size);
+      dictionary = pageValues(page, header.dictionary_page_header!.num_values, 'PLAIN', leaf.element);
+    } else if (header.type !== 'INDEX_PAGE') {
+      const { count, encoding, repetitions, definitions, values } = splitPage(header, body, leaf, inflate);
+      if (!(count >= 0 && count <= left)) throw new Error('a page has more values than its column');
+      left -= count;
+      const present = leaf.readLevels(repetitions, definitions, count);
+      // Runs and deltas expand too, whatever the codec.
+      reading.spend(Math.max(present * valueBytes - values.length, 0));
+      if (present === 0) continue;
+      if (encoding === 'RLE_DICTIONARY' || encoding === 'PLAIN_DICTIONARY') {
+        if (!dictionary) throw new Error('its dictionary is missing');
+        codes.push(readCodes(values.subarray(1), values[0], new (codesType(dictionary.length))(present)));
+      } else {
+        closeCodedPages();
+        pieces.push(pageValues(values, present, encoding, leaf.element));
+      }
+    }
+  }
+  closeCodedPages();
+  return pieces;
+}

@@ -1,0 +1,121 @@
+import { BlockframeError, layoutOf, presentRows, quote, textByteLength, TextCursor } from '@blockframe/core/kit';
+import type { Column, Text } from '@blockframe/core/kit';
+import { BadRows } from './faults.ts';
+import type { DocumentPlace } from './faults.ts';
+import { flattenSettings } from './options.ts';
+import type { BadRowOptions, FlattenOptions } from './options.ts';
+import type { FlatColumns } from './paths.ts';
+import { addSpan, checkNoMeta, collectSpans, RecordWalker, SPAN_INSPECTOR } from './record-path.ts';
+import type { RecordPathOptions } from './record-path.ts';
+import type { JsonSchema, JsonSummary } from './schema.ts';
+import { TextFlattener } from './text/flattener.ts';
+import type { RowForm } from './text/flattener.ts';
+import type { JsonSpan } from './text/spans.ts';
+import { Fault, JsonSource, skipSpace } from './text/syntax.ts';
+
+export interface DocumentOptions extends FlattenOptions, RecordPathOptions, Omit<BadRowOptions, 'errors'> {
+  /** `'ignore'` leaves a gap for an absent meta key; `'coerce'` sets malformed documents aside. */
+  errors?: 'raise' | 'ignore' | 'coerce';
+}
+
+/**
+ * Turns JSON documents into columns; readers are built on it. It does not check for unknown options.
+ * @example const table = new DocumentTable({}, bytes.length); table.add(new JsonSource(bytes), 0, bytes.length); table.finish()
+ */
+export class DocumentTable {
+  private readonly flattener: TextFlattener;
+  private readonly walker: RecordWalker<JsonSpan> | undefined;
+  private readonly badRows: BadRows;
+
+  constructor(options: DocumentOptions, expectedBytes: number, form: RowForm = 'object') {
+    checkNoMeta(options);
+    const { errors, onBadRow, onNotice, recordPath, recordPrefix = '' } = options;
+    const settings = flattenSettings(options, recordPrefix);
+    const flattener = new TextFlattener(settings, recordPath === undefined ? form : 'item', expectedBytes);
+    this.flattener = flattener;
+    this.badRows = new BadRows({ errors: errors === 'ignore' ? 'raise' : errors, onBadRow, onNotice });
+    if (recordPath === undefined) return;
+    this.walker = new RecordWalker(options, SPAN_INSPECTOR, collectSpans, (record) => addSpan(flattener, record));
+  }
+
+  /** Adds the document between these offsets, or returns a fault to pass to `reject`. */
+  add(source: JsonSource, start: number, end: number): Fault | undefined {
+    if (!this.walker) return this.flattener.add(source, start, end);
+    try {
+      return source.check(start, end) ?? void this.walker.add({ source, start: skipSpace(source.bytes, start), end });
+    } catch (fault) {
+      if (fault instanceof Fault) return fault;
+      throw fault;
+    }
+  }
+
+  /** Throws the error for a fault, or under `errors: 'coerce'` sets a malformed document aside. */
+  reject(fault: Fault, place: DocumentPlace, span: JsonSpan): void {
+    this.badRows.reject(fault, place, span);
+  }
+
+  /** Adds a row for each row of a text column. A gap, or a document that is set aside, gives a row of gaps. */
+  addColumn(column: Column, name: string | undefined, rowOffset: number): void {
+    let next = 0;
+    const fillTo = (row: number): void => {
+      for (; next < row; next++) if (!this.walker) this.flattener.addGap();
+    };
+    forEachText(column, (source, start, end, row) => {
+      if (next < row) fillTo(row);
+      const fault = this.add(source, start, end);
+      if (fault) this.reject(fault, { row: rowOffset + row, column: name }, { source, start, end });
+      else next++;
+    });
+    fillTo(column.length);
+  }
+
+  /** The number of documents set aside. */
+  get badCount(): number {
+    return this.badRows.count;
+  }
+
+  /** The fields found, without the meta values. No document may be added afterwards. */
+  summary(): JsonSummary {
+    return this.flattener.summary();
+  }
+
+  /** Delivers the notice of the documents set aside, if there were any. */
+  report(): void {
+    this.badRows.report();
+  }
+
+  /** The columns: those of `schema`, if one is given. */
+  finish(schema?: JsonSchema): FlatColumns {
+    const flat = this.flattener.finish(schema);
+    return this.walker ? this.walker.finish(flat) : flat;
+  }
+}
+
+export const holdsText = (column: Column): boolean => layoutOf(column) === 'text' && !column.custom;
+
+export function notJsonText(name: string | null | undefined, dtype: string): BlockframeError {
+  const message = `${name == null ? 'The Series' : `Column ${quote(name)}`} holds ${dtype} values, not JSON text or records.`;
+  return new BlockframeError('BAD_DTYPE', message, { column: name ?? undefined });
+}
+
+/** About how many bytes the rows of a text column hold. */
+export function textSize({ values, codes }: Column): number {
+  const size = textByteLength(values as Text);
+  return codes && size > 0 ? (size * codes.length) / values.length : size;
+}
+
+/** Visits, in order, the rows of a text column that have a value. */
+export function forEachText(
+  { values, codes, presence }: Column,
+  visit: (source: JsonSource, start: number, end: number, row: number) => void,
+): void {
+  const rows = presence && presentRows(presence);
+  const cursor = new TextCursor(values as Text);
+  const count = (codes ?? values).length;
+  let source = new JsonSource(cursor.bytes);
+  for (let entry = 0; entry < count; entry++) {
+    cursor.seek(codes ? codes[entry] : entry);
+    if (cursor.bytes !== source.bytes) source = new JsonSource(cursor.bytes);
+    visit(source, cursor.start, cursor.end, rows ? rows[entry] : entry);
+  }
+}

@@ -49,6 +49,9 @@ export { reduceMany } from './reducers.ts';
 
 // For accelerators.
 export type { Accelerator, Deviations, Explanation, Kernels, RowFold, Selection, Total } from './kernels.ts';
+export { checkKind } from './dtype-rules.ts';
+export { columnOf } from './inputs.ts';
+export { measureSpread, varianceOf } from './moments.ts';
 export { plainKernels } from './loops.ts';
 export { reduce } from './reduce.ts';
 export { reductionNamed } from './reducers.ts';

@@ -1,4 +1,5 @@
 import type { NumberArray } from '@blockframe/core/kit';
+import type { Kernels } from './kernels.ts';
 
 /** The sums of the second, third and fourth powers of the deviations from the mean. */
 export interface Moments {
@@ -43,6 +44,22 @@ export function guessCentre(values: NumberArray): number {
     if (offset - offset === 0) centre += offset / ++count;
   }
   return centre;
+}
+
+export interface Spread {
+  readonly count: number;
+  readonly mean: number;
+  readonly m2: number;
+}
+
+/** The mean and the sum of squares about it, nearly always in one pass. */
+export function measureSpread(values: NumberArray, kernels: Kernels): Spread {
+  for (let centre = guessCentre(values), pass = 1; ; pass++) {
+    const { count, sum, squares } = kernels.deviations(values, centre);
+    centre += sum / count;
+    if (pass === MOST_PASSES || !isOffCentre(count, sum, squares))
+      return { count, mean: centre, m2: centredSquares(count, sum, squares) };
+  }
 }
 
 export const varianceOf = ({ count, m2 }: Pick<Moments, 'count' | 'm2'>, ddof: number): number =>

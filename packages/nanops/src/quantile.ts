@@ -29,6 +29,7 @@ function quantileColumn(sample: Sample, fractions: readonly number[], { interpol
 
 /** As in pandas, each row becomes a column, named by its label. */
 function quantilesOfRows(frame: FrameData, fractions: readonly number[], settings: Settings): [string[], Column[]] {
+  if (fractions.length === 0) return [[], []];
   const stacked = concatColumns(
     fractions.map((q) => (reduce(QUANTILE, frame, { ...settings, q }) as SeriesData).column),
   );
@@ -74,12 +75,7 @@ export function quantile(input: unknown, q: number | readonly number[] = 0.5, op
   const fractions = q.map(checkFraction);
   const labels = columnLabels(makeColumn({ dtype: 'float64', values: new Float64Array(fractions) }));
   if (isFrame(input)) {
-    if (settings.axis === 1)
-      return makeFrame(
-        input,
-        ...(fractions.length > 0 ? quantilesOfRows(input, fractions, settings) : ([[], []] as const)),
-        labels,
-      );
+    if (settings.axis === 1) return makeFrame(input, ...quantilesOfRows(input, fractions, settings), labels);
     const { columns, data } = chosenColumns('quantile', input, MEASURES, settings);
     const samples = data.map((column, i) => new Sample(column, columns[i], acceleratorOf(input.engine, settings)));
     return makeFrame(

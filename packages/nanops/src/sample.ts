@@ -4,8 +4,8 @@ import type { Column, DtypeKind, NumberArray } from '@blockframe/core/kit';
 import { kindOf } from './dtype-rules.ts';
 import type { Accelerator, Kernels, Total } from './kernels.ts';
 import { plainKernels, powerSums } from './loops.ts';
-import { centredMoments, centredSquares, guessCentre, isOffCentre, MOST_PASSES } from './moments.ts';
-import type { Moments } from './moments.ts';
+import { centredMoments, measureSpread } from './moments.ts';
+import type { Moments, Spread } from './moments.ts';
 import { interpolate } from './selection.ts';
 import type { Interpolation, Settings } from './settings.ts';
 
@@ -28,12 +28,6 @@ export function numbersOf(column: Column): NumberArray {
 /** The number of values in a column whose entries cannot be NaN; else undefined. */
 export const knownCount = (column: Column): number | undefined =>
   column.codes || !holdsNaN(column) ? (column.codes ?? column.values).length : undefined;
-
-interface Spread {
-  readonly count: number;
-  readonly mean: number;
-  readonly m2: number;
-}
 
 /** One column during one call. It keeps what each pass found, so that several statistics share their passes. */
 export class Sample {
@@ -76,15 +70,9 @@ export class Sample {
   }
 
   spread(): Spread {
-    if (this.spreadOut) return this.spreadOut;
-    const { values, kernels } = this;
-    for (let centre = guessCentre(values), pass = 1; ; pass++) {
-      const { count, sum, squares } = kernels.deviations(values, centre);
-      centre += sum / count;
-      if (pass < MOST_PASSES && isOffCentre(count, sum, squares)) continue;
-      this.counted = count;
-      return (this.spreadOut = { count, mean: centre, m2: centredSquares(count, sum, squares) });
-    }
+    this.spreadOut ??= measureSpread(this.values, this.kernels);
+    this.counted = this.spreadOut.count;
+    return this.spreadOut;
   }
 
   moments(): Moments {

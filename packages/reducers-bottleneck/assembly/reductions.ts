@@ -1,0 +1,56 @@
+// The reduction kernels. `type` numbers the typed arrays as src/kernels/module.ts does.
+import { extremeOf } from './reductions/extremes';
+import { BELOW, COUNT, KEPT } from './reductions/layout';
+import { addTo, pair } from './reductions/lanes';
+import { foldColumn } from './reductions/rows';
+import { filter } from './reductions/selection';
+import { clearSums, countFloats, sumFloats, sumIntegers, sumSquares } from './reductions/sums';
+
+export { finishTile, startTile } from './reductions/rows';
+export { nextUp, selectRank, selectShare } from './reductions/selection';
+
+// The operations, as src/kernels/module.ts numbers them.
+const COUNT_VALUES = 0;
+const ADD_UP = 1;
+const DEVIATIONS = 2;
+const SQUARES = 3;
+const EXTREME = 4;
+const FILTER = 5;
+const WIDEN = 6;
+
+function countOf<T>(at: usize, length: usize): i32 {
+  if (isFloat<T>()) return countFloats<T>(at, length);
+  return <i32>length;
+}
+
+function runOn<T>(operation: i32, at: usize, length: usize, flags: i32, x: f64, y: f64): i32 {
+  if (operation === ADD_UP) {
+    if (isFloat<T>()) sumFloats<T>(at, length, (flags & 1) !== 0, (flags & 2) !== 0);
+    else sumIntegers<T>(at, length);
+  } else if (operation === DEVIATIONS) sumSquares<T>(at, length, x, true);
+  else if (operation === SQUARES) sumSquares<T>(at, length, 0, false);
+  else if (operation === EXTREME) return extremeOf<T>(at, length, flags !== 0);
+  else if (operation === COUNT_VALUES) return countOf<T>(at, length);
+  else if (operation === FILTER) {
+    const count = <f64>countOf<T>(at, length);
+    addTo(COUNT, count);
+    addTo(BELOW, count);
+    return filter<T>(at, length, x, y, flags ? KEPT : 0);
+  } else if (operation === WIDEN) {
+    for (let i: usize = 0; i < length; i += 2) v128.store(<usize>flags + i * 8, pair<T>(at + i * sizeof<T>(), 0));
+  } else foldColumn<T>(at, length, <usize>x, <usize>y, flags);
+  return 0;
+}
+
+/** Runs an operation on one chunk. The sums go on from the chunk before, unless this is the `first`. */
+export function run(operation: i32, type: i32, at: usize, length: usize, first: bool, flags: i32, x: f64, y: f64): i32 {
+  if (first) clearSums();
+  if (type === 0) return runOn<f64>(operation, at, length, flags, x, y);
+  if (type === 1) return runOn<f32>(operation, at, length, flags, x, y);
+  if (type === 2) return runOn<i32>(operation, at, length, flags, x, y);
+  if (type === 3) return runOn<u32>(operation, at, length, flags, x, y);
+  if (type === 4) return runOn<i16>(operation, at, length, flags, x, y);
+  if (type === 5) return runOn<u16>(operation, at, length, flags, x, y);
+  if (type === 6) return runOn<i8>(operation, at, length, flags, x, y);
+  return runOn<u8>(operation, at, length, flags, x, y);
+}

@@ -1,0 +1,184 @@
+import { addExactly, addTo, alone, countOfFour, countOfLanes, pair, present, settle, sumOfFour, sumOfLanes } from './lanes';
+import { COUNT, INTEGER_SUM, RUNNING_SQUARES, RUNNING_SUM, SQUARES, SUM } from './layout';
+
+/** Values summed plainly, a few dozen to a lane, before the block's sum joins the compensated one. */
+const BLOCK: usize = 256;
+const SAFE: f64 = 9007199254740992;
+
+export function clearSums(): void {
+  const zero = f64x2.splat(0);
+  v128.store(COUNT, zero);
+  v128.store(SQUARES, zero);
+  v128.store(RUNNING_SUM, zero);
+  v128.store(RUNNING_SUM, zero, 16);
+  v128.store(RUNNING_SQUARES, zero);
+  v128.store(RUNNING_SQUARES, zero, 16);
+  v128.store(INTEGER_SUM, zero);
+}
+
+export function countFloats<T>(at: usize, length: usize): i32 {
+  const end = at + length * sizeof<T>();
+  let counts = i32x4.splat(0);
+  for (; at + 64 <= end; at += 64) {
+    const a = v128.load(at);
+    const b = v128.load(at, 16);
+    const c = v128.load(at, 32);
+    const d = v128.load(at, 48);
+    const first = i32x4.add(v128.eq<T>(a, a), v128.eq<T>(b, b));
+    counts = i32x4.sub(counts, i32x4.add(first, i32x4.add(v128.eq<T>(c, c), v128.eq<T>(d, d))));
+  }
+  let count = i32x4.extract_lane(counts, 0) + i32x4.extract_lane(counts, 2);
+  if (sizeof<T>() === 4) count += i32x4.extract_lane(counts, 1) + i32x4.extract_lane(counts, 3);
+  for (; at < end; at += sizeof<T>()) count += i32(load<T>(at) === load<T>(at));
+  return count;
+}
+
+/** Each flag is a constant where this is inlined, so its test costs nothing. */
+@inline
+function sumFloatsWith<T>(start: usize, length: usize, counted: bool, whole: bool): void {
+  const end = start + length * sizeof<T>();
+  const last = start + (length & ~7) * sizeof<T>();
+  let counts = i64x2.splat(0);
+  let at = start;
+  while (at < last) {
+    const from = at;
+    const stop = min(at + BLOCK * sizeof<T>(), last);
+    let sums = f64x2.splat(0);
+    let size = sums;
+    do {
+      let a = pair<T>(at, 0);
+      let b = pair<T>(at, 1);
+      let c = pair<T>(at, 2);
+      let d = pair<T>(at, 3);
+      if (counted) counts = i64x2.sub(counts, countOfFour(present(a), present(b), present(c), present(d)));
+      a = v128.and(a, present(a));
+      b = v128.and(b, present(b));
+      c = v128.and(c, present(c));
+      d = v128.and(d, present(d));
+      sums = f64x2.add(sums, sumOfFour(a, b, c, d));
+      if (whole) size = f64x2.add(size, sumOfFour(f64x2.abs(a), f64x2.abs(b), f64x2.abs(c), f64x2.abs(d)));
+      at += 8 * sizeof<T>();
+    } while (at < stop);
+    // Whole numbers add exactly while their magnitudes total less than 2^53.
+    if (!whole || sumOfLanes(size) < SAFE) addExactly(RUNNING_SUM, RUNNING_SUM + 16, sums);
+    else {
+      for (let again = from; again < stop; again += 2 * sizeof<T>()) {
+        const values = pair<T>(again, 0);
+        addExactly(RUNNING_SUM, RUNNING_SUM + 16, v128.and(values, present(values)));
+      }
+    }
+  }
+  let count = countOfLanes(counts);
+  let rest: f64 = 0;
+  for (; at < end; at += sizeof<T>()) {
+    const value = <f64>load<T>(at);
+    if (value !== value) continue;
+    count++;
+    if (whole) addExactly(RUNNING_SUM, RUNNING_SUM + 16, alone(value));
+    else rest += value;
+  }
+  addExactly(RUNNING_SUM, RUNNING_SUM + 16, alone(rest));
+  addTo(COUNT, counted ? <f64>count : NaN);
+  store<f64>(SUM, settle(RUNNING_SUM));
+}
+
+export function sumFloats<T>(at: usize, length: usize, counted: bool, whole: bool): void {
+  if (sizeof<T>() === 8 && whole) {
+    if (counted) sumFloatsWith<T>(at, length, true, true);
+    else sumFloatsWith<T>(at, length, false, true);
+  } else if (counted) sumFloatsWith<T>(at, length, true, false);
+  else sumFloatsWith<T>(at, length, false, false);
+}
+
+/** Four lanes of partial sums; for 32-bit values, of their upper halves. */
+@inline
+function widened<T>(a: v128, b: v128): v128 {
+  if (sizeof<T>() === 4) return i32x4.add(v128.shr<T>(a, 16), v128.shr<T>(b, 16));
+  if (sizeof<T>() === 2) return i32x4.add(v128.extadd_pairwise<T>(a), v128.extadd_pairwise<T>(b));
+  return i32x4.extadd_pairwise_i16x8_s(i16x8.add(v128.extadd_pairwise<T>(a), v128.extadd_pairwise<T>(b)));
+}
+
+@inline
+function sumOfWords(words: v128): i32 {
+  return i32x4.extract_lane(words, 0) + i32x4.extract_lane(words, 1) + i32x4.extract_lane(words, 2) + i32x4.extract_lane(words, 3);
+}
+
+export function sumIntegers<T>(at: usize, length: usize): void {
+  const end = at + length * sizeof<T>();
+  const last = end - ((end - at) & 63);
+  let sum = load<i64>(INTEGER_SUM);
+  while (at < last) {
+    // At most 16,384 values of 16 bits, whose sum fits 32 bits.
+    const stop = min(at + 16384 * sizeof<T>(), last);
+    let partial = i32x4.splat(0);
+    let wrapped = partial;
+    do {
+      const a = v128.load(at);
+      const b = v128.load(at, 16);
+      const c = v128.load(at, 32);
+      const d = v128.load(at, 48);
+      partial = i32x4.add(partial, i32x4.add(widened<T>(a, b), widened<T>(c, d)));
+      if (sizeof<T>() === 4) wrapped = i32x4.add(wrapped, i32x4.add(i32x4.add(a, b), i32x4.add(c, d)));
+      at += 64;
+    } while (at < stop);
+    const block = sumOfWords(partial);
+    // The sum of the lower halves is what the wrapped sum has beyond the upper ones.
+    sum += sizeof<T>() === 4 ? ((<i64>block) << 16) + <i64>(sumOfWords(wrapped) - (block << 16)) : <i64>block;
+  }
+  for (; at < end; at += sizeof<T>()) sum += <i64>load<T>(at);
+  store<i64>(INTEGER_SUM, sum);
+  addTo(COUNT, <f64>length);
+  store<f64>(SUM, <f64>sum);
+}
+
+/** With `centred`, the sums of the deviations and their squares, NaN aside; else of the squares, NaN included. */
+@inline
+export function sumSquares<T>(start: usize, length: usize, centre: f64, centred: bool): void {
+  const end = start + length * sizeof<T>();
+  const last = start + (length & ~7) * sizeof<T>();
+  const centres = f64x2.splat(centre);
+  let counts = i64x2.splat(0);
+  let sums = f64x2.splat(0);
+  let at = start;
+  while (at < last) {
+    const stop = min(at + BLOCK * sizeof<T>(), last);
+    let squares = f64x2.splat(0);
+    do {
+      let a = pair<T>(at, 0);
+      let b = pair<T>(at, 1);
+      let c = pair<T>(at, 2);
+      let d = pair<T>(at, 3);
+      if (centred) {
+        a = f64x2.sub(a, centres);
+        b = f64x2.sub(b, centres);
+        c = f64x2.sub(c, centres);
+        d = f64x2.sub(d, centres);
+        if (isFloat<T>()) {
+          counts = i64x2.sub(counts, countOfFour(present(a), present(b), present(c), present(d)));
+          a = v128.and(a, present(a));
+          b = v128.and(b, present(b));
+          c = v128.and(c, present(c));
+          d = v128.and(d, present(d));
+        }
+        sums = f64x2.add(sums, sumOfFour(a, b, c, d));
+      }
+      squares = f64x2.add(squares, sumOfFour(f64x2.mul(a, a), f64x2.mul(b, b), f64x2.mul(c, c), f64x2.mul(d, d)));
+      at += 8 * sizeof<T>();
+    } while (at < stop);
+    addExactly(RUNNING_SQUARES, RUNNING_SQUARES + 16, squares);
+  }
+  let count = isFloat<T>() ? countOfLanes(counts) : <i32>(length & ~7);
+  let sum = sumOfLanes(sums);
+  let rest: f64 = 0;
+  for (; at < end; at += sizeof<T>()) {
+    const deviation = <f64>load<T>(at) - centre;
+    if (centred && deviation !== deviation) continue;
+    count++;
+    sum += deviation;
+    rest += deviation * deviation;
+  }
+  addExactly(RUNNING_SQUARES, RUNNING_SQUARES + 16, alone(rest));
+  addTo(COUNT, <f64>count);
+  addTo(SUM, sum);
+  store<f64>(SQUARES, settle(RUNNING_SQUARES));
+}

@@ -1,0 +1,104 @@
+import { compileWasm, createWasmMemory } from '@blockframe/core/kit';
+import type { ArrayType, NumberArray, WasmStarter } from '@blockframe/core/kit';
+import { wasmBase64 } from '../generated/reductions.ts';
+
+/** What assembly/reductions.ts exports. Addresses are in bytes. */
+export interface Exports {
+  run(
+    operation: number,
+    type: number,
+    at: number,
+    length: number,
+    first: number,
+    flags: number,
+    x: number,
+    y: number,
+  ): number;
+  nextUp(value: number): number;
+  selectRank(at: number, length: number, count: number, rank: number, work: number, spare: number): number;
+  selectShare(at: number, length: number, q: number, work: number, spare: number): number;
+  startTile(tile: number, stride: number, rows: number, fold: number): void;
+  finishTile(tile: number, stride: number, rows: number, fold: number, needed: number, mean: number): void;
+}
+
+export const COUNT_VALUES = 0;
+export const ADD_UP = 1;
+export const DEVIATIONS = 2;
+export const SQUARES = 3;
+export const EXTREME = 4;
+export const FILTER = 5;
+export const WIDEN = 6;
+export const FOLD = 7;
+
+/** Where results stand in `Machine.doubles`; see assembly/reductions/layout.ts. */
+export const COUNT_AT = 0;
+export const SUM_AT = 1;
+export const SQUARES_AT = 2;
+export const BELOW_AT = 3;
+export const LOWER_AT = 4;
+export const UPPER_AT = 5;
+export const KEPT_AT = 512;
+
+/** The most values that one filter call may see, so that all of them fit before the data. */
+export const FILTER_LENGTH = 4096;
+/** The address of the data in every memory. */
+export const DATA = 8 * (KEPT_AT + FILTER_LENGTH);
+
+/** The most doubles that selection takes in one go, and the areas that it uses in the scratch memory. */
+export const SELECT_LENGTH = 16384;
+export const AREA = 8 * SELECT_LENGTH + 1024;
+
+const TYPES: readonly ArrayType<NumberArray>[] = [
+  Float64Array,
+  Float32Array,
+  Int32Array,
+  Uint32Array,
+  Int16Array,
+  Uint16Array,
+  Int8Array,
+  Uint8Array,
+];
+
+/** The number that the kernels know an array's type by. */
+export function typeOf(values: NumberArray): number {
+  if (values instanceof Float64Array) return 0;
+  if (values instanceof Float32Array) return 1;
+  if (values instanceof Int32Array) return 2;
+  const name = values[Symbol.toStringTag].replace('Clamped', '');
+  return TYPES.findIndex((type) => (type as unknown as { name: string }).name === name);
+}
+
+export const WIDTHS: readonly number[] = [8, 4, 4, 4, 2, 2, 1, 1];
+
+/** The kernels, running over one memory. */
+export interface Machine {
+  readonly exports: Exports;
+  readonly run: Exports['run'];
+  readonly doubles: Float64Array;
+}
+
+/** The memory that arrays from elsewhere are copied through, with a view of its data for each type. */
+export interface Scratch extends Machine {
+  readonly views: readonly NumberArray[];
+}
+
+let starter: WasmStarter<Exports> | undefined;
+let scratch: Scratch | null | undefined;
+
+export function startMachine(memory: WebAssembly.Memory): Machine {
+  const exports = starter!(memory);
+  return { exports, run: exports.run, doubles: new Float64Array(memory.buffer) };
+}
+
+function startScratch(): Scratch | null {
+  starter = compileWasm<Exports>(wasmBase64);
+  const memory = starter && createWasmMemory(DATA + 4 * AREA);
+  if (!memory) return null;
+  return {
+    ...startMachine(memory),
+    views: TYPES.map((type) => new type(memory.buffer, DATA, AREA / type.BYTES_PER_ELEMENT)),
+  };
+}
+
+/** Compiles the kernels on first use. Null where WebAssembly cannot run them. */
+export const scratchMachine = (): Scratch | null => (scratch === undefined ? (scratch = startScratch()) : scratch);

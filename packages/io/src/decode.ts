@@ -8,6 +8,8 @@ export interface DecodeOptions {
   encoding?: string;
   /** What messages call the input. */
   file?: string;
+  /** Leaves a byte order mark in place, so that offsets stay those of the file. */
+  keepBom?: boolean;
 }
 
 export const LF = 10;
@@ -109,7 +111,7 @@ export const bomLength = (bytes: Uint8Array): number =>
 /** The start of UTF-8 input without its byte order mark, once it is known to be text. */
 export function openText(head: Uint8Array, options: DecodeOptions): Uint8Array {
   checkHead(head, options);
-  return head.subarray(bomLength(head));
+  return options.keepBom ? head : head.subarray(bomLength(head));
 }
 
 /** One array with the bytes of all. A single piece is not copied. */

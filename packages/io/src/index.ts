@@ -1,1 +1,19 @@
-export {};
+export { io } from './plugin.ts';
+export type { IoFrameMethods, IoFunctions, IoTypes } from './plugin.ts';
+export type { TextInput } from './decode.ts';
+
+export { formatOf, read, writeStream } from './files/formats.ts';
+export type { FileOptions, Parts, ReadOptions } from './files/formats.ts';
+export { sourceOf } from './files/source.ts';
+export type { ReadInput, Source } from './files/source.ts';
+
+export { readCsv } from './csv/read.ts';
+export type { BadRow, BadRowHandler, CsvOptions } from './csv/options.ts';
+export { toCsv } from './csv/write.ts';
+export type { ToCsvOptions } from './csv/write.ts';
+
+export { csvLayout } from './csv/layout.ts';
+export type { CsvColumn, CsvLayout, HeadOptions } from './csv/layout.ts';
+export { cutCsvBlocks, isSettled, parseCsvBlock, settleCsv, splitCsv } from './csv/parts.ts';
+export type { CsvBlock, ParsedCsvBlock } from './csv/parts.ts';
+export type { CsvSchema, CsvSummary, Reading } from './csv/settle.ts';

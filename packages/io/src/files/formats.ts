@@ -55,7 +55,7 @@ function formatFor<Action extends 'read' | 'write'>(
   action: Action,
   file: string | undefined,
   name: string = formatOf(engine, file),
-): Required<Pick<FileFormat, Action>> {
+): Pick<Required<FileFormat>, Action> {
   const format = lookUp(engine.registry, 'formats', name);
   if (format[action]) return format as Required<FileFormat>;
   throw inputError('UNSUPPORTED_FORMAT', `The format ${quote(name)} has no ${action}. Choose another.`, { file });

@@ -1,0 +1,205 @@
+import { DECIMAL, gapsColumn, INTEGER, quote } from '@blockframe/core/kit';
+import type { Column } from '@blockframe/core/kit';
+import { inputError } from '../decode.ts';
+import * as kinds from './cell-kinds.ts';
+import { CellParser } from './cell-parser.ts';
+import { COMMA } from './dialect.ts';
+import { isEscaped } from './formulas.ts';
+import type { CsvColumn, CsvLayout } from './layout.ts';
+import { fieldText } from './record.ts';
+import { RowScanner } from './rows.ts';
+import type { Batch } from './rows.ts';
+import { TextCells } from './text-cells.ts';
+import { WordSet } from './words.ts';
+
+export interface Cell {
+  readonly line: number;
+  readonly text: string;
+}
+
+/** What the cells of one column were. */
+export interface ColumnSummary {
+  /** The union of their kinds. */
+  kinds: number;
+  /** The number of cells that are gaps, and of those that are neither gaps, numbers nor booleans. */
+  gaps: number;
+  words: number;
+  unescaped: number;
+  /** The first cell of each kind that a message may have to name. */
+  firsts: Record<number, Cell>;
+}
+
+const NAMED_KINDS = [kinds.OTHER, kinds.GROUPED, kinds.DATES, kinds.DATE_IN_DOUBT, kinds.POINTS, kinds.COMMAS];
+const NAMED = kinds.WORDS | kinds.POINTS | kinds.COMMAS;
+const EXAMPLE_BYTES = 256;
+
+/** Numbers are collected in slabs that grow up to this size. */
+const SLAB_VALUES = 1 << 16;
+
+/** Whether cells of these kinds can only be text, whatever follows. */
+export function mustBeText(seen: number): boolean {
+  return (seen & (kinds.WORDS | kinds.CODE)) !== 0 || ((seen & kinds.BOOLEAN) !== 0 && (seen & kinds.NUMBERS) !== 0);
+}
+
+/** What all readers of a column share: its summary, its gaps and its errors. */
+export class ColumnCells {
+  readonly summary: ColumnSummary = { kinds: 0, gaps: 0, words: 0, unescaped: 0, firsts: {} };
+  readonly layout: CsvLayout;
+  readonly column: CsvColumn;
+  readonly parser: CellParser;
+  private readonly gapWords: WordSet | undefined;
+  private texts: TextCells | undefined;
+
+  constructor(layout: CsvLayout, column: CsvColumn, parser: CellParser) {
+    this.layout = layout;
+    this.column = column;
+    this.parser = parser;
+    const mark = String.fromCharCode(layout.dialect.quote);
+    const spellings = column.naValues.flatMap((word) => [word, mark + word.replaceAll(mark, mark + mark) + mark]);
+    if (layout.dialect.allQuoted) spellings.push(mark + mark);
+    this.gapWords = spellings.length > 0 ? new WordSet(spellings) : undefined;
+  }
+
+  /** Empties the cells that `naValues` names. */
+  clearGaps({ bytes, cells, stride, rows }: Batch): void {
+    if (!this.gapWords) return;
+    for (let at = 2 * this.column.field; at < rows * stride; at += stride) {
+      if (this.gapWords.has(bytes, cells[at], cells[at + 1])) cells[at + 1] = cells[at];
+    }
+  }
+
+  readText(batch: Batch): Column {
+    const piece = (this.texts ??= new TextCells(this.layout, this.column.field)).read(batch);
+    // Cells that `readNumbers` saw too are counted by both.
+    this.summary.unescaped = Math.max(this.summary.unescaped, this.texts.unescaped);
+    return piece;
+  }
+
+  cellAt({ bytes, cells, stride, lines, firstLine }: Batch, row: number): Cell {
+    const at = row * stride + 2 * this.column.field;
+    const end = Math.min(cells[at + 1], cells[at] + EXAMPLE_BYTES);
+    return { line: firstLine + lines[row], text: fieldText(bytes, cells[at], end, this.layout.dialect.quote) };
+  }
+
+  refuse(batch: Batch, row: number, cause?: unknown): never {
+    const { name, dtype } = this.column;
+    const { line, text } = this.cellAt(batch, row);
+    const problem = `${quote(text)} does not fit ${dtype}. Choose a dtype that holds it, or name the value in naValues.`;
+    throw inputError('BAD_CAST', problem, { file: this.layout.file, line, column: name, cause });
+  }
+
+  note(kind: number, batch: Batch, row: number): void {
+    const { summary } = this;
+    if (kind & NAMED & ~summary.kinds) {
+      for (const named of NAMED_KINDS) if (kind & named) summary.firsts[named] ??= this.cellAt(batch, row);
+    }
+    summary.kinds |= kind;
+    if (kind & kinds.WORDS) summary.words++;
+    else if (kind === kinds.GAP_WORD) summary.gaps++;
+  }
+
+  /** Reads a batch as numbers into `values`, from `first` on. A cell of one of the kinds `refused` is an error. */
+  readNumbers(batch: Batch, values: Float64Array, first: number, refused: number): void {
+    const { bytes, cells, stride, rows } = batch;
+    const { parser, summary } = this;
+    const { points } = parser;
+    const { dialect, decimal, thousands, escapeFormulas } = this.layout;
+    const { quote } = dialect;
+    // Once a point is sure to be the decimal mark, or where no other can be, its spelling needs no look.
+    const anyPoint = decimal === '.' || (decimal === null && dialect.sep === COMMA);
+    let plainPoints = thousands !== '.' && (anyPoint || (summary.kinds & kinds.POINT) !== 0);
+    let quick = (summary.kinds & kinds.COMMAS) === 0;
+    let seen = 0;
+    let gaps = 0;
+    for (let row = 0, at = 2 * this.column.field; row < rows; row++, at += stride) {
+      let start = cells[at];
+      let end = cells[at + 1];
+      if (start === end) {
+        values[first + row] = NaN;
+        gaps++;
+        continue;
+      }
+      if (bytes[start] === quote) {
+        start++;
+        end--;
+      }
+      const number = quick ? points.parse(bytes, start, end) : 0;
+      const { value } = points;
+      if ((number === INTEGER || (number === DECIMAL && plainPoints && value - value === 0)) && !points.padded) {
+        values[first + row] = value;
+        seen |= (number === INTEGER ? kinds.WHOLE : kinds.FRACTION) | (+(value < 0) * kinds.NEGATIVE);
+        continue;
+      }
+      const kind = parser.parse(bytes, start, end);
+      if (kind & refused) this.refuse(batch, row);
+      if (escapeFormulas && bytes[start] !== quote && isEscaped(bytes, start, end)) summary.unescaped++;
+      values[first + row] = parser.value;
+      this.note(kind, batch, row);
+      plainPoints ||= thousands !== '.' && (kind & kinds.POINT) !== 0;
+      quick &&= (kind & kinds.COMMAS) === 0;
+    }
+    summary.kinds |= seen;
+    summary.gaps += gaps;
+  }
+}
+
+/** Reads a column whose dtype is not known yet: as numbers until a cell rules that out, then as text. */
+export class InferringReader {
+  readonly cells: ColumnCells;
+  /** All rows so far, as one or the other. Neither is set once text has followed numbers. */
+  numbers: Float64Array[] | undefined = [];
+  texts: Column[] | undefined;
+  private slab = new Float64Array(0);
+  private used = 0;
+  private rows = 0;
+
+  constructor(cells: ColumnCells) {
+    this.cells = cells;
+  }
+
+  read(batch: Batch): void {
+    const { cells } = this;
+    const blank = cells.summary.kinds === 0;
+    if (!this.numbers) this.used = 0;
+    if (this.used + batch.rows > this.slab.length) {
+      this.numbers?.push(this.slab.subarray(0, this.used));
+      this.slab = new Float64Array(batch.rows + Math.min(this.rows, SLAB_VALUES));
+      this.used = 0;
+    }
+    cells.readNumbers(batch, this.slab, this.used, 0);
+    this.used += batch.rows;
+    if (this.numbers && mustBeText(cells.summary.kinds)) {
+      this.numbers = undefined;
+      if (blank) this.texts = this.rows > 0 ? [gapsColumn('string', this.rows)] : [];
+    }
+    this.texts?.push(cells.readText(batch));
+    this.rows += batch.rows;
+  }
+
+  /** The numbers in pieces, unless the column is text. */
+  pieces(): Float64Array[] | undefined {
+    return this.numbers && [...this.numbers, this.slab.subarray(0, this.used)];
+  }
+}
+
+/** This many of the first cells, and most of them, must be words. */
+const PROOF_CELLS = 8;
+
+/** For each column, whether the first rows show it to be ordinary text, of which there is nothing to report. */
+export function provenText(layout: CsvLayout, firstRows: Uint8Array): boolean[] {
+  const parser = new CellParser(layout);
+  const readers = layout.columns.map((column) => new ColumnCells(layout, column, parser));
+  const onBatch = (batch: Batch): void => {
+    const values = new Float64Array(batch.rows);
+    for (const cells of readers) {
+      cells.clearGaps(batch);
+      cells.readNumbers(batch, values, 0, 0);
+    }
+  };
+  const scanner = new RowScanner(layout, layout.dataLine, { onBatch, onBadRow: () => undefined });
+  scanner.push(firstRows, true);
+  return readers.map(
+    ({ summary: { kinds: seen, words, gaps } }) =>
+      (seen & kinds.WORDS) === kinds.OTHER && words >= PROOF_CELLS && 2 * words > scanner.rows - gaps,
+  );
+}

@@ -1,0 +1,175 @@
+// Reading CSV block by block. However the input is cut, the settled blocks add up to what `readCsv` gives.
+import type { AnyEngine, ByteSource, Frame, OpenSchema } from '@blockframe/core';
+import { checkInteger } from '@blockframe/core/kit';
+import { joinBytes, plainBytes, utf8Chunks } from '../decode.ts';
+import { noticesOf } from './doubts.ts';
+import { csvLayout, FIRST_HEAD_BYTES } from './layout.ts';
+import type { CsvLayout, HeadOptions } from './layout.ts';
+import { checkReadOptions } from './options.ts';
+import type { BadRowHandler, CsvOptions } from './options.ts';
+import { RowScanner } from './rows.ts';
+import { droppedRows, mergeSummaries, readingsOf } from './settle.ts';
+import type { CsvSchema, CsvSummary } from './settle.ts';
+import { TableReader } from './table-reader.ts';
+
+/** Whole records of UTF-8. */
+export interface CsvBlock {
+  /** From `cutCsvBlocks`, they fill a buffer of their own, which can be transferred. */
+  readonly bytes: Uint8Array;
+  /** Where they start. For a UTF-8 file that is not compressed, this is their offset in the file. */
+  readonly offset: number;
+  /** The line that they start on, counted from 1. */
+  readonly line: number;
+}
+
+export interface ParsedCsvBlock<P = unknown> {
+  /** Its rows are labelled from 0. */
+  readonly frame: Frame<OpenSchema, P>;
+  /** For `settleCsv`. Only that of a parse with no schema is complete. */
+  readonly summary: CsvSummary;
+}
+
+const BLOCK_BYTES = 1 << 24;
+
+/** Reads a stream as far as its layout needs. `data` is the rest, as UTF-8, and must be iterated or returned. */
+export async function openCsv(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  options: CsvOptions,
+  about: Omit<HeadOptions, 'complete'>,
+): Promise<{ layout: CsvLayout; data: AsyncIterable<Uint8Array> }> {
+  checkReadOptions(options);
+  const text = utf8Chunks(chunks, { encoding: options.encoding, file: about.file, keepBom: true });
+  let pieces: Uint8Array[] = [];
+  let size = 0;
+  try {
+    for (let wanted = FIRST_HEAD_BYTES; ;) {
+      const { done = false, value } = await text.next();
+      if (!done) pieces.push(value);
+      size += value?.length ?? 0;
+      if (done || size > wanted) {
+        const head = joinBytes(pieces);
+        const layout = csvLayout(head, options, { ...about, complete: done });
+        if (layout) return { layout, data: chain(head.subarray(layout.dataOffset), text) };
+        pieces = [head];
+        while (wanted < size) wanted *= 4;
+      }
+      // The stream may reuse the chunk's buffer.
+      pieces.push(pieces.pop()!.slice());
+    }
+  } catch (error) {
+    await text.return(undefined);
+    throw error;
+  }
+}
+
+async function* chain(first: Uint8Array, rest: AsyncGenerator<Uint8Array>): AsyncGenerator<Uint8Array> {
+  try {
+    yield first;
+    yield* rest;
+  } finally {
+    await rest.return(undefined);
+  }
+}
+
+/**
+ * Cuts UTF-8 bytes that start at `layout.dataOffset` into blocks of whole records, of about `blockBytes` each.
+ * There is always at least one block. With `nrows`, the blocks end after that many rows.
+ * @example for await (const block of cutCsvBlocks(layout, [bytes.subarray(layout.dataOffset)])) send(block);
+ */
+export async function* cutCsvBlocks(
+  layout: CsvLayout,
+  data: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  blockBytes: number = BLOCK_BYTES,
+): AsyncGenerator<CsvBlock> {
+  checkInteger('blockBytes', blockBytes, 1);
+  const held: Uint8Array[] = [];
+  const ready: CsvBlock[] = [];
+  let offset = 0;
+  let line = layout.dataLine;
+  const cut = (): void => {
+    const bytes = new Uint8Array(scanner.offset - offset);
+    let whole = 0;
+    for (let at = 0; at < bytes.length;) {
+      const piece = held[whole].subarray(0, bytes.length - at);
+      bytes.set(piece, at);
+      at += piece.length;
+      if (piece.length === held[whole].length) whole++;
+      else held[whole] = held[whole].subarray(piece.length);
+    }
+    held.splice(0, whole);
+    ready.push({ bytes, offset: layout.dataOffset + offset, line });
+    ({ offset, line } = scanner);
+  };
+  const onProgress = (): void => (scanner.offset - offset >= blockBytes ? cut() : undefined);
+  const scanner = new RowScanner(layout, line, { onProgress, windowBytes: Math.ceil(blockBytes / 4) });
+  for await (const chunk of data) {
+    // In steps, so that one huge chunk is not cut all at once.
+    for (let at = 0; at < chunk.length && !scanner.done; at += BLOCK_BYTES) {
+      held.push(plainBytes(chunk).subarray(at, at + BLOCK_BYTES));
+      scanner.push(held.at(-1)!, false);
+      yield* ready.splice(0);
+    }
+    if (scanner.done) break;
+  }
+  scanner.push(new Uint8Array(0), true);
+  if (scanner.offset > offset || offset === 0) cut();
+  yield* ready;
+}
+
+/**
+ * The layout of a source, and its blocks: `csvLayout` and `cutCsvBlocks` in one pass, with any `encoding` converted.
+ * Iterate the blocks, even if only to break at once, so that the source is closed.
+ * @example const { layout, blocks } = await splitCsv(fileSource('events.csv'), {}, { blockBytes: 1 << 24 });
+ */
+export async function splitCsv(
+  source: Pick<ByteSource, 'name' | 'chunks'>,
+  options: CsvOptions = {},
+  { blockBytes, format }: { blockBytes?: number; format?: string } = {},
+): Promise<{ layout: CsvLayout; blocks: AsyncGenerator<CsvBlock> }> {
+  const { layout, data } = await openCsv(source.chunks(), options, { file: source.name, format });
+  return { layout, blocks: cutCsvBlocks(layout, data, blockBytes) };
+}
+
+/**
+ * Parses a block. With a `schema`, the frame is that part of the whole table. Without one, it has the dtypes
+ * that this block alone suggests, and `isSettled` tells later whether it can stand. Every parse of a block
+ * hands its malformed rows to `onBadRow`, or else throws.
+ * @example const { frame, summary } = parseCsvBlock(engine, layout, block);
+ */
+export function parseCsvBlock<P>(
+  engine: AnyEngine<P>,
+  layout: CsvLayout,
+  block: Pick<CsvBlock, 'bytes' | 'line'>,
+  { schema, onBadRow }: { schema?: CsvSchema; onBadRow?: BadRowHandler } = {},
+): ParsedCsvBlock<P> {
+  const bytes = plainBytes(block.bytes);
+  const reader = new TableReader(engine, layout, block.line, onBadRow, schema?.columns);
+  reader.push(bytes, true);
+  const summary = reader.summary();
+  const settled = schema ?? { columns: readingsOf(layout, summary), lastLine: Infinity };
+  if (reader.reread(settled.columns)) reader.push(bytes, true);
+  return { frame: reader.frame<P>(settled), summary };
+}
+
+/**
+ * The dtypes, the number of rows and the notices of a whole input, from the summaries of all its blocks in order.
+ * @example const schema = settleCsv(layout, parsed.map(({ summary }) => summary));
+ */
+export function settleCsv(layout: CsvLayout, summaries: readonly CsvSummary[]): CsvSchema {
+  const summary = mergeSummaries(layout, summaries);
+  const columns = readingsOf(layout, summary);
+  const { rows, emptyTail, lastLine } = summary;
+  return { columns, rows: rows - emptyTail, lastLine, notices: noticesOf(layout, summary, columns) };
+}
+
+/**
+ * Whether a block that was parsed with no schema gave the frame that it would give with this one.
+ * @example if (!isSettled(layout, summary, schema)) frame = parseCsvBlock(engine, layout, block, { schema }).frame;
+ */
+export function isSettled(layout: CsvLayout, summary: CsvSummary, schema: CsvSchema): boolean {
+  const same = readingsOf(layout, summary).every(({ dtype, unit, dayfirst }, i) => {
+    const settled = schema.columns[i];
+    return dtype === settled.dtype && unit === settled.unit && dayfirst === settled.dayfirst;
+  });
+  return same && droppedRows(summary, schema) === 0;
+}

@@ -5,7 +5,7 @@ import { checkCallback } from './callback.ts';
 import type { Callback } from './callback.ts';
 import { BLOCK_ROWS, blockReader, inputReader, selected } from './inputs.ts';
 import { rowJob, valueJob } from './jobs.ts';
-import type { Job } from './jobs.ts';
+import type { Job } from './loop.ts';
 import { checkApplyOptions, FRAME_OPTIONS, VALUE_OPTIONS } from './options.ts';
 import type { ApplyOptions, AsyncOptions, ValueOptions } from './options.ts';
 

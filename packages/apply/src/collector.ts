@@ -1,15 +1,15 @@
 import {
-  columnFromDoubles,
   columnFromValues,
   columnToArray,
   encodeColumn,
+  isWhole,
   makeColumn,
   presenceFromRows,
   TextBuilder,
 } from '@blockframe/core/kit';
 import type { Allocate, Column } from '@blockframe/core/kit';
+import type { Returned } from './block-loop.ts';
 import { refusePromise } from './callback.ts';
-import type { Returned } from './loop.ts';
 
 type Kind = 'none' | 'number' | 'boolean' | 'string' | 'mixed';
 
@@ -20,8 +20,7 @@ type Kind = 'none' | 'number' | 'boolean' | 'string' | 'mixed';
 export class Collector {
   private kind: Kind = 'none';
   private numbers: Float64Array | null = null;
-  /** Undefined once a number has come unchecked. */
-  private whole: boolean | undefined = true;
+  private whole = true;
   private flags: Uint8Array | null = null;
   private text: TextBuilder | null = null;
   private list: unknown[] | null = null;
@@ -37,6 +36,11 @@ export class Collector {
     this.allocate = allocate;
   }
 
+  /** Whether every value so far was missing. */
+  isBlank(): boolean {
+    return this.kind === 'none';
+  }
+
   /** Rows that are passed over are gaps. */
   set(row: number, value: unknown): void {
     const { kind } = this;
@@ -44,7 +48,7 @@ export class Collector {
       if (row > this.count) this.numbers!.fill(NaN, this.count, row);
       this.numbers![row] = value;
       this.count = row + 1;
-      this.whole = undefined;
+      this.whole &&= isWhole(value) || value !== value;
     } else if (typeof value === 'string' && kind === 'string' && this.text!.pushString(value)) {
       this.notePresent(row);
     } else if (typeof value === 'boolean' && kind === 'boolean') {
@@ -58,15 +62,22 @@ export class Collector {
     }
   }
 
-  /** Takes a block that holds only numbers and gaps. */
-  setNumbers(start: number, count: number, { numbers, whole }: Returned): void {
-    const block = numbers.length === count ? numbers : numbers.subarray(0, count);
-    if (this.kind === 'none' && block.some((value) => value === value)) this.widen(0);
-    if (this.kind !== 'number') return block.forEach((value, i) => this.set(start + i, value));
-    if (start > this.count) this.numbers!.fill(NaN, this.count, start);
-    this.numbers!.set(block, start);
-    this.count = start + count;
-    this.whole &&= whole;
+  /** Takes the rows from `start` in one go. */
+  add(start: number, count: number, { numbers, whole, flags, booleans, others }: Returned): void {
+    let row = 0;
+    // The first value decides the kind.
+    for (; row < count && this.kind === 'none'; row++) this.set(start + row, others?.[row] ?? numbers[row]);
+    if (this.kind === 'number' && !others) {
+      if (start > this.count) this.numbers!.fill(NaN, this.count, start);
+      this.numbers!.set(numbers.subarray(0, count), start);
+      this.count = start + count;
+      this.whole &&= whole;
+    } else if (this.kind === 'boolean' && booleans === count && this.count === start + row) {
+      this.flags!.set(flags.subarray(0, count), start);
+      this.count = start + count;
+    } else {
+      for (; row < count; row++) this.set(start + row, others?.[row] ?? numbers[row]);
+    }
   }
 
   /** With `asObjects`, values of other kinds are left as they are, to be cast one by one. */
@@ -77,9 +88,7 @@ export class Collector {
       return asObjects ? encodeColumn(this.list!, 'object', allocate)! : columnFromValues(this.list!, allocate);
     }
     if (kind === 'number') {
-      const values = this.numbers!.fill(NaN, count);
-      if (this.whole === undefined) return columnFromDoubles(values);
-      return makeColumn({ dtype: this.whole ? 'int64' : 'float64', values });
+      return makeColumn({ dtype: this.whole ? 'int64' : 'float64', values: this.numbers!.fill(NaN, count) });
     }
     const presence = count === length ? null : presenceFromRows(this.presentRows().subarray(0, count), length);
     if (kind === 'string') return makeColumn({ dtype: 'string', values: this.text!.finish(), presence });

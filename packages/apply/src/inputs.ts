@@ -9,6 +9,7 @@ import {
   listOf,
   makeColumn,
   makeFrame,
+  perArrayType,
   quote,
   recordReader,
   sliceColumn,
@@ -16,7 +17,7 @@ import {
   valuePositions,
   valuesOf,
 } from '@blockframe/core/kit';
-import type { Column } from '@blockframe/core/kit';
+import type { Column, Positions } from '@blockframe/core/kit';
 import type { Callback } from './callback.ts';
 import { keysRead } from './columns-read.ts';
 
@@ -90,17 +91,23 @@ export function rawInputs({ columns, data, labels: { length } }: FrameData): Inp
   return { form: 'raw', names: columns, columns: data.map((column, i) => rawColumn(column, columns[i])), length };
 }
 
+/** The engine keeps one copy of each property key, which `===` then compares with a literal by address. */
+const intern = (text: string): string => Object.keys({ [text]: 0 })[0];
+const ROWS_TO_REPAY_INTERNING = 256;
+
+const pickStrings = /* @__PURE__ */ perArrayType((strings: readonly string[], positions: Positions) => {
+  const list = new Array<string | null>(positions.length);
+  for (let i = 0; i < positions.length; i++) list[i] = positions[i] < 0 ? null : strings[positions[i]];
+  return list;
+});
+
 function columnDecoder(column: Column): (part: Column) => ArrayLike<unknown> {
   if (gapOf(column) !== null) return toNumbers;
   const sharesStrings = column.codes && column.dtype === 'string' && !column.custom;
   if (!sharesStrings || column.values.length > column.length) return columnToArray;
-  const strings = columnToArray(valuesOf(column));
-  return (part) => {
-    const positions = valuePositions(part);
-    const list = new Array<unknown>(positions.length);
-    for (let i = 0; i < list.length; i++) list[i] = positions[i] < 0 ? null : strings[positions[i]];
-    return list;
-  };
+  const decoded = columnToArray(valuesOf(column)) as string[];
+  const strings = decoded.length * ROWS_TO_REPAY_INTERNING <= column.length ? decoded.map(intern) : decoded;
+  return (part) => pickStrings(strings, valuePositions(part));
 }
 
 /** Decodes the block that begins at a row. */

@@ -16,19 +16,11 @@ import type { Column, Distinct } from '@blockframe/core/kit';
 import { callbackError, checkArgs } from './callback.ts';
 import type { Callback } from './callback.ts';
 import { rawInputs, recordInputs, valueInputs } from './inputs.ts';
-import type { Inputs } from './inputs.ts';
 import { callEach } from './loop.ts';
+import type { Job } from './loop.ts';
 import type { ApplyOptions, ValueOptions } from './options.ts';
 import { Results } from './results.ts';
 import type { ResultType } from './results.ts';
-
-/** The calls to make and where their results go, whether they are then made in a loop or awaited. */
-export interface Job {
-  readonly inputs: Inputs;
-  readonly args: readonly unknown[];
-  readonly results: Results;
-  readonly fail: (cause: unknown, call: number) => Error;
-}
 
 /** One call for each value of a dictionary and one for all absent rows, in order of first appearance. */
 function sharedCalls({ codes, presence, length }: Column): Distinct {
@@ -84,7 +76,7 @@ export function rowJob(frame: FrameData, callback: Callback, { raw, resultType, 
   };
 }
 
-export function runJob({ inputs, args, results, fail }: Job, callback: Callback): Table {
-  callEach(inputs, callback, args, results, fail);
-  return results.finish();
+export function runJob(job: Job, callback: Callback): Table {
+  callEach(job, callback);
+  return job.results.finish();
 }

@@ -16,8 +16,11 @@ import {
 } from '@blockframe/core/kit';
 import type { CastTarget, Column, Labels } from '@blockframe/core/kit';
 import type { Table } from '@blockframe/core';
+import type { Returned } from './block-loop.ts';
 import { Collector } from './collector.ts';
-import type { Returned, Sink } from './loop.ts';
+import { BLOCK_ROWS } from './inputs.ts';
+import { recordSplitter } from './split-records.ts';
+import type { RecordSplitter } from './split-records.ts';
 
 export const RESULT_TYPES = ['expand', 'reduce', 'broadcast'] as const;
 export type ResultType = (typeof RESULT_TYPES)[number];
@@ -30,6 +33,11 @@ export const labelNames = (labels: Labels): string[] =>
 
 export const targetOf = (engine: AnyEngine, dtype?: string): CastTarget | undefined =>
   dtype === undefined ? undefined : resolveDtype(engine, dtype);
+
+function hasObjects(values: readonly unknown[]): boolean {
+  for (let i = 0; i < values.length; i++) if (typeof values[i] === 'object') return true;
+  return false;
+}
 
 /** How the results of the calls become a Series or a frame. */
 export interface Shape {
@@ -46,7 +54,7 @@ export interface Shape {
 }
 
 /** Gathers what a callback returns: into one column, or into several once it returns something that expands. */
-export class Results implements Sink {
+export class Results {
   private readonly single: Collector;
   private readonly fields = new Map<string, Collector>();
   /** Decided by the first value that is not missing. */
@@ -54,6 +62,7 @@ export class Results implements Sink {
   // Records mostly repeat the keys of the one before, which saves a lookup for each cell.
   private readonly lastKeys: (string | number)[] = [];
   private readonly lastFields: Collector[] = [];
+  private splitter: { keys: readonly string[]; split: RecordSplitter } | undefined;
   private readonly table: Table;
   private readonly calls: number;
   private readonly shape: Shape;
@@ -68,14 +77,17 @@ export class Results implements Sink {
     if (shape.resultType === 'broadcast') shape.names!.forEach((name, place) => this.field(place, name));
   }
 
+  /** Takes the results of the calls from `start` in one go. */
   add(start: number, count: number, returned: Returned): void {
     const { numbers, others } = returned;
-    if (others || this.expands || this.shape.resultType === 'broadcast') {
+    const { resultType } = this.shape;
+    if (resultType === 'expand' && others && this.addRecords(start, others)) return;
+    if (resultType === 'broadcast' || this.expands || (others && returned.booleans < count && hasObjects(others))) {
       for (let i = 0; i < count; i++) this.set(start + i, others?.[i] ?? numbers[i]);
       return;
     }
-    if (this.expands === undefined && numbers.subarray(0, count).some((value) => value === value)) this.expands = false;
-    this.single.setNumbers(start, count, returned);
+    this.single.add(start, count, returned);
+    if (!this.single.isBlank()) this.expands = false;
   }
 
   set(call: number, value: unknown): void {
@@ -107,6 +119,18 @@ export class Results implements Sink {
     }
     const columns = [...this.fields].map(([name, collector]) => finish(collector, name));
     return makeFrame(table, [...this.fields.keys()], columns, table.labels);
+  }
+
+  /** The quick way for a block of records that all have the keys of the first that was seen. */
+  private addRecords(start: number, records: readonly unknown[]): boolean {
+    if (this.expands === false || !isRecord(records[0])) return false;
+    const keys = this.splitter?.keys ?? Object.keys(records[0]);
+    this.splitter ??= { keys, split: recordSplitter(keys, Math.min(this.calls, BLOCK_ROWS)) };
+    const fields = this.splitter.split(records);
+    if (!fields) return false;
+    fields.forEach((field, place) => this.field(place, keys[place]).add(start, records.length, field));
+    this.expands = true;
+    return true;
   }
 
   private canExpand(value: unknown): boolean {

@@ -20,7 +20,16 @@ import type { Column, Text, ValueDtype } from '@blockframe/core/kit';
 import { accessedColumn } from './accessor.ts';
 import type { Callback } from './callback.ts';
 import { runJob, valueJob } from './jobs.ts';
-import { codePointCounts, findBytes, flipAsciiCase, isAscii, sliceCodePoints, stripEnds } from './text-bytes.ts';
+import {
+  codePointCounts,
+  findBytes,
+  flipAsciiCase,
+  isAscii,
+  needsEscapes,
+  replaceBytes,
+  sliceCodePoints,
+  stripEnds,
+} from './text-bytes.ts';
 
 /** A string is matched literally; pass a RegExp for a pattern. */
 export type Pattern = string | RegExp;
@@ -36,6 +45,12 @@ function checkText(what: string, value: unknown): string {
   if (typeof value === 'string' && isWellFormed(value)) return value;
   throw new BlockframeError('BAD_INPUT', `${what} must be well-formed text, not ${quote(value)}.`);
 }
+
+const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
+const isLiteral = (pattern: unknown): pattern is string => typeof pattern === 'string' && pattern !== '';
+
+/** Reserving room for a longer replacement at every byte would waste memory. */
+const SHORT_REPLACEMENT = 16;
 
 /** A RegExp of our own, so that neither the caller's `lastIndex` nor its flags `g` and `y` carry from row to row. */
 function toRegExp(pattern: Pattern, flags: string): RegExp {
@@ -58,8 +73,8 @@ function splitAtMost(text: string, separator: RegExp, most: number): string[] {
 }
 
 function splitter(separator: Pattern | undefined, most: number): (text: string) => string[] {
-  if (typeof separator === 'string' && separator !== '' && most === Infinity) return (text) => text.split(separator);
   const pattern = toRegExp(separator ?? /\s+/, 'g');
+  if (isLiteral(separator) && most === Infinity) return (text) => text.split(separator);
   if (separator !== undefined) return (text) => splitAtMost(text, pattern, most);
   return (text) => {
     const parts = splitAtMost(text.trimStart(), pattern, most);
@@ -151,6 +166,12 @@ export class StringAccessor<P = unknown> {
   replace(pattern: Pattern, replacement: string): Series<string, P> {
     checkText('The replacement', replacement);
     const expression = toRegExp(pattern, 'g');
+    if (isLiteral(pattern) && replacement.length <= SHORT_REPLACEMENT) {
+      const [from, to, none] = [pattern, replacement, ''].map(utf8);
+      return this.fromBytes((text) =>
+        makeColumn({ dtype: 'string', values: replaceBytes(text, from, to, none, none) }),
+      );
+    }
     const template = pattern instanceof RegExp ? replacement : replacement.replaceAll('$', '$$$$');
     return this.fromStrings('string', (text) => text.replace(expression, template));
   }
@@ -163,9 +184,19 @@ export class StringAccessor<P = unknown> {
     const split = splitter(separator, options.n === undefined ? Infinity : checkInteger('n', options.n, 1));
     const { series } = this;
     if (!checkChoice('expand', options.expand ?? false, [true, false])) {
-      // Writing each list as JSON at once lets it die young.
-      const lists = this.fromStrings<string>('string', (text) => JSON.stringify(split(text)));
-      return withColumn(series, makeColumn({ ...lists.column, dtype: 'json' }));
+      return this.fromBytes((text, values) => {
+        if (!isLiteral(separator) || options.n !== undefined || needsEscapes(text)) {
+          return makeColumn({
+            ...this.mapStrings(values, 'json', (value) => JSON.stringify(split(value))),
+            dtype: 'json',
+          });
+        }
+        // A list is stored as JSON, in which the separators only have to become quotes and commas.
+        return makeColumn({
+          dtype: 'json',
+          values: replaceBytes(text, utf8(separator), utf8('","'), utf8('["'), utf8('"]')),
+        });
+      });
     }
     if (countPresent(series.column) === 0) return makeFrame(series, ['0'], [series.column], series.labels);
     return runJob(valueJob(series, { pure: true, naAction: 'ignore', resultType: 'expand' }), split as Callback);
@@ -200,7 +231,7 @@ export class StringAccessor<P = unknown> {
   }
 
   private find(needle: string, where: 'start' | 'end' | 'anywhere'): Series<boolean, P> {
-    const bytes = new TextEncoder().encode(checkText('The text to find', needle));
+    const bytes = utf8(checkText('The text to find', needle));
     return this.falseAtGaps(
       this.fromBytes((text) => makeColumn({ dtype: 'bool', values: findBytes(text, bytes, where) })),
     );

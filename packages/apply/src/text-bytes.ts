@@ -1,5 +1,5 @@
 // Text operations on UTF-8 bytes, which make no JavaScript strings.
-import { decodeUtf8, makeText } from '@blockframe/core/kit';
+import { decodeUtf8, makeText, TextBuilder, textByteLength } from '@blockframe/core/kit';
 import type { Text, TextChunk } from '@blockframe/core/kit';
 
 const isContinuation = (byte: number): boolean => (byte & 0xc0) === 0x80;
@@ -84,6 +84,52 @@ export function findBytes(text: Text, needle: Uint8Array, where: 'start' | 'end'
         break;
       }
     }
+  });
+}
+
+/** Each value with `needle`, which is not empty, replaced throughout, between the bytes `before` and `after`. */
+export function replaceBytes(
+  text: Text,
+  needle: Uint8Array,
+  replacement: Uint8Array,
+  before: Uint8Array,
+  after: Uint8Array,
+): Text {
+  const [head] = needle;
+  const growth = Math.max(1, Math.ceil(replacement.length / needle.length));
+  const margins = before.length + after.length;
+  const builder = new TextBuilder(text.length, Math.ceil(1.25 * textByteLength(text)) + margins * text.length);
+  for (const { bytes, offsets } of text.chunks) {
+    for (let value = 1; value < offsets.length; value++) {
+      const end = offsets[value];
+      let at = offsets[value - 1];
+      builder.reserve((end - at) * growth + margins);
+      const into = builder.bytes;
+      let { used } = builder;
+      for (let i = 0; i < before.length; i++) into[used++] = before[i];
+      while (at < end) {
+        const byte = bytes[at];
+        if (byte === head && at + needle.length <= end && matchesAt(bytes, at, needle)) {
+          for (let i = 0; i < replacement.length; i++) into[used++] = replacement[i];
+          at += needle.length;
+        } else {
+          into[used++] = byte;
+          at++;
+        }
+      }
+      for (let i = 0; i < after.length; i++) into[used++] = after[i];
+      builder.commit(used);
+    }
+  }
+  return builder.finish();
+}
+
+/** Whether JSON would escape any character of the text. */
+export function needsEscapes(text: Text): boolean {
+  return text.chunks.some(({ bytes, offsets }) => {
+    const used = bytes.subarray(offsets[0], offsets.at(-1));
+    for (let i = 0; i < used.length; i++) if (used[i] < 0x20 || used[i] === 0x22 || used[i] === 0x5c) return true;
+    return false;
   });
 }
 

@@ -1,0 +1,278 @@
+import { readFileSync } from 'node:fs';
+import * as aq from 'arquero';
+import { frame, readCsv } from 'blockframe';
+import { eventLog, floats, integers, words } from '../data.ts';
+import { workload } from '../workload.ts';
+import type { Builders, Prepared, Workload } from '../workload.ts';
+
+const SIZES = [100, 1e6];
+const NAMES = ['a', 'b', 'c', 'd', 'e'] as const;
+const INT64 = { a: 'int64', b: 'int64', c: 'int64', d: 'int64', e: 'int64' } as const;
+
+type Five = Record<(typeof NAMES)[number], Int32Array>;
+type FiveRow = Record<keyof Five, number>;
+
+const five = (rows: number): Five =>
+  Object.fromEntries(NAMES.map((name, i) => [name, integers(rows, 1000, 11 + i)])) as Five;
+
+/** A program runs many callbacks, and a loop that they share is slow for all of them. */
+function runOtherCallbacks(): void {
+  const df = frame(five(2000), { dtypes: INT64 });
+  for (let k = 0; k < 20; k++) {
+    df.col('a').apply(new Function('x', `return x + ${k / 2}`) as () => unknown);
+    df.apply(new Function('r', `return r.b > ${k} ? String(r.a) : r.e`) as () => unknown, { axis: 1 });
+  }
+}
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type
+function build(inputs: Five, builders: Builders) {
+  runOtherCallbacks();
+  return builders.frame(inputs, { dtypes: INT64 });
+}
+
+const PANDAS = 'df = pd.DataFrame(dict(a=a, b=b, c=c, d=d, e=e)).astype("int64"); s = df.a';
+const POLARS = 'df = pl.DataFrame(dict(a=a, b=b, c=c, d=d, e=e)).cast(pl.Int64)';
+
+const onTable =
+  (call: (table: aq.ColumnTable) => unknown) =>
+  (inputs: object): Prepared =>
+    call.bind(null, aq.table(inputs));
+const derived = (expression: string): ((inputs: object) => Prepared) =>
+  onTable((table) => table.derive({ z: expression }).select('z'));
+
+function onFive(
+  name: string,
+  covers: string,
+  ours: (df: ReturnType<typeof build>) => unknown,
+  pandas: string,
+  arquero?: (inputs: object) => Prepared,
+  more: Partial<Workload<Five>> = {},
+): Workload {
+  return workload({
+    name,
+    covers: covers.split(' '),
+    rows: SIZES,
+    inputs: five,
+    ours: (inputs, builders) => ours.bind(null, build(inputs, builders)),
+    js: arquero && { arquero },
+    ...more,
+    python: { pandas: [PANDAS, pandas], ...more.python },
+  });
+}
+
+const texts = (rows: number): { w: string[] } => ({
+  w: words(rows, rows).map((word, i) => `${i % 4 ? '' : ' '}${word.toUpperCase()}-${word}`),
+});
+const buildText = ({ w }: { w: string[] }, builders: Builders) => builders.series(w); // eslint-disable-line @typescript-eslint/explicit-function-return-type
+
+function onText(
+  name: string,
+  covers: string,
+  ours: (s: ReturnType<typeof buildText>) => unknown,
+  pandas: string,
+  arquero: string,
+): Workload {
+  return workload({
+    name,
+    covers: [covers],
+    rows: SIZES,
+    inputs: texts,
+    ours: (inputs, builders) => ours.bind(null, buildText(inputs, builders)),
+    python: { pandas: ['s = pd.Series(w)', pandas] },
+    js: { arquero: derived(arquero) },
+  });
+}
+
+const times = (rows: number): { t: Float64Array } => ({
+  t: floats(rows, { gaps: 0 }).map((x) => Math.round(1.6e12 + x * 1e9)),
+});
+const buildDates = ({ t }: { t: Float64Array }, builders: Builders) => builders.series(t, { dtype: 'datetime' }); // eslint-disable-line @typescript-eslint/explicit-function-return-type
+
+function onDates(
+  name: string,
+  ours: (s: ReturnType<typeof buildDates>) => unknown,
+  pandas: string,
+  arquero?: string,
+): Workload {
+  return workload({
+    name,
+    covers: ['series.dt'],
+    rows: SIZES,
+    inputs: times,
+    ours: (inputs, builders) => ours.bind(null, buildDates(inputs, builders)),
+    python: { pandas: ['s = pd.Series(t.astype("int64").astype("datetime64[ms]"))', pandas] },
+    js:
+      arquero === undefined
+        ? undefined
+        : { arquero: ({ t }) => derived(arquero)({ t: Array.from(t, (ms) => new Date(ms)) }) },
+  });
+}
+
+const ROW_PANDAS = 'df.apply(lambda r: r.c * r.d if r.a % 3 else r.e, axis=1)';
+const ROW_ARQUERO = 'd.a % 3 ? d.c * d.d : d.e';
+const LOOKUP = new Map(Array.from({ length: 1000 }, (_, i) => [i, i / 8]));
+
+let serial = 0;
+
+export const workloads: Workload[] = [
+  onFive(
+    'series apply',
+    'series.apply',
+    (df) => df.col('a').apply((x) => x * x),
+    's.apply(lambda x: x * x)',
+    derived('d.a * d.a'),
+    {
+      rows: [5e6],
+      python: { polars: [POLARS, 'df["a"] * df["a"]'] },
+      goals: { pandas: 30, js: 4 },
+    },
+  ),
+  onFive('column apply', 'frame.apply', (df) => df.apply((c) => c.mul(c)), 'df.apply(lambda c: c * c)', undefined, {
+    rows: [5e6],
+    python: { polars: [POLARS, 'df.select(pl.all() * pl.all())'] },
+    goals: { pandas: 0.5 },
+  }),
+  onFive(
+    'row apply',
+    'frame.apply',
+    (df) => df.apply((r) => (r.a % 3 ? r.c * r.d : r.e), { axis: 1 }),
+    ROW_PANDAS,
+    derived(ROW_ARQUERO),
+    {
+      rows: [5e5],
+      python: {
+        polars: [POLARS, 'df.select(pl.when(pl.col("a") % 3 != 0).then(pl.col("c") * pl.col("d")).otherwise("e"))'],
+      },
+      goals: { pandas: 300, js: 2 },
+    },
+  ),
+  // Each call is the first with its source text, so no loop or parse is reused.
+  onFive(
+    'first call',
+    'frame.apply',
+    (df) =>
+      df.apply(new Function('d', `return ${ROW_ARQUERO} /* ${serial++} */`) as (row: FiveRow) => number, { axis: 1 }),
+    ROW_PANDAS,
+    onTable((table) => table.derive({ z: `d => ${ROW_ARQUERO} /* ${serial++} */` }).select('z')),
+    { rows: [100] },
+  ),
+  onText(
+    'text in and out',
+    'series.map',
+    (s) => s.map((w) => `${w.slice(2, 6).toLowerCase()}!`, { naAction: 'ignore' }),
+    's.map(lambda w: w[2:6].lower() + "!")',
+    'op.lower(op.substring(d.w, 2, 6)) + "!"',
+  ),
+  onFive(
+    'records expanded',
+    'frame.apply',
+    (df) => df.apply((r) => ({ total: r.a + r.b, share: r.c / 8, up: r.d > r.e }), { axis: 1, resultType: 'expand' }),
+    'df.apply(lambda r: dict(total=r.a + r.b, share=r.c / 8, up=r.d > r.e), axis=1, result_type="expand")',
+    onTable((table) => table.derive({ total: 'd.a + d.b', share: 'd.c / 8', up: 'd.d > d.e' }, { drop: true })),
+    { rows: [100, 1e5] },
+  ),
+  workload({
+    name: 'row apply on the event log',
+    rows: [2e5],
+    inputs: (rows) => ({ path: eventLog(rows) }),
+    ours: ({ path }) => {
+      const log = readCsv(readFileSync(path)).unpackJson('event_data').optimize();
+      return () => log.apply((r) => (r.type === 'Game' ? r.game_time / r.event_count : 0), { axis: 1 });
+    },
+    js: {
+      arquero: ({ path }) =>
+        derived('d.type === "Game" ? d.game_time / d.event_count : 0')(readCsv(readFileSync(path)).toColumns()),
+    },
+  }),
+  workload({
+    name: 'apply, element loop and vectorised call',
+    rows: [5e6],
+    inputs: five,
+    ours: (inputs, builders) => {
+      const s = build(inputs, builders).col('a');
+      return () => s.apply((x) => x * x);
+    },
+    js: {
+      'element loop': ({ a }) => {
+        const s = frame({ a }, { dtypes: { a: 'int64' } }).col('a');
+        return () => {
+          const squares = new Float64Array(s.length);
+          for (let i = 0; i < squares.length; i++) squares[i] = s.get(i) ** 2;
+          return squares;
+        };
+      },
+      vectorised: ({ a }) => {
+        const s = frame({ a }, { dtypes: { a: 'int64' } }).col('a');
+        return () => s.mul(s);
+      },
+    },
+  }),
+  onFive(
+    'raw rows',
+    'frame.apply',
+    (df) => df.apply((v) => v[0] * v[4], { axis: 1, raw: true }),
+    'df.apply(lambda v: v[0] * v[4], axis=1, raw=True)',
+    undefined,
+    { rows: [100, 1e5] },
+  ),
+  onFive('ufunc', 'series.apply', (df) => df.col('a').apply(Math.sqrt), 's.apply(np.sqrt)', derived('op.sqrt(d.a)')),
+  workload({
+    name: 'map by lookup',
+    covers: ['series.map'],
+    rows: SIZES,
+    inputs: five,
+    ours: (inputs, builders) => {
+      const s = build(inputs, builders).col('a');
+      return () => s.map(LOOKUP);
+    },
+    python: { pandas: [`${PANDAS}; lookup = {i: i / 8 for i in range(1000)}`, 's.map(lookup)'] },
+  }),
+  onFive('map cells', 'frame.map', (df) => df.map((x) => x / 4), 'df.map(lambda x: x / 4)', undefined, {
+    rows: [100, 1e5],
+  }),
+  onFive('agg', 'series.agg frame.agg', (df) => df.agg(['min', 'mean']), 'df.agg(["min", "mean"])'),
+  onFive(
+    'transform',
+    'series.transform frame.transform series.pipe frame.pipe',
+    (df) => df.pipe((all) => all.transform((c) => c.sub(c.mean()))),
+    'df.pipe(lambda all: all.transform(lambda c: c - c.mean()))',
+  ),
+  onFive(
+    'filter by callback',
+    'frame.filter',
+    (df) => df.filter((r) => r.a > r.b),
+    'df[df.apply(lambda r: r.a > r.b, axis=1)]',
+    onTable((table) => table.filter('d.a > d.b').reify()),
+    { rows: [100, 1e5] },
+  ),
+  onFive(
+    'applyAsync',
+    'series.applyAsync frame.applyAsync',
+    (df) => df.col('a').applyAsync(async (x) => x * x),
+    's.apply(lambda x: x * x)',
+    undefined,
+    { rows: [1e5], goals: {} },
+  ),
+  onText('str.lower', 'series.str', (s) => s.str.lower(), 's.str.lower()', 'op.lower(d.w)'),
+  onText('str.strip', 'series.str', (s) => s.str.strip(), 's.str.strip()', 'op.trim(d.w)'),
+  onText('str.len', 'series.str', (s) => s.str.len(), 's.str.len()', 'op.length(d.w)'),
+  onText('str.slice', 'series.str', (s) => s.str.slice(2, 7), 's.str.slice(2, 7)', 'op.substring(d.w, 2, 7)'),
+  onText(
+    'str.contains',
+    'series.str',
+    (s) => s.str.contains('a1'),
+    's.str.contains("a1", regex=False)',
+    'op.indexof(d.w, "a1") >= 0',
+  ),
+  onText(
+    'str.replace',
+    'series.str',
+    (s) => s.str.replace('-', ': '),
+    's.str.replace("-", ": ")',
+    'op.replace(d.w, /-/g, ": ")',
+  ),
+  onText('str.split', 'series.str', (s) => s.str.split('-'), 's.str.split("-")', 'op.split(d.w, "-")'),
+  onDates('dt.year', (s) => s.dt.year, 's.dt.year', 'op.utcyear(d.t)'),
+  onDates('dt.hour', (s) => s.dt.hour, 's.dt.hour', 'op.utchours(d.t)'),
+  onDates('dt.floor', (s) => s.dt.floor('h'), 's.dt.floor("h")'),
+];

@@ -1,0 +1,95 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { Series } from '@blockframe/core';
+import { buildSeries, columnCases } from '@blockframe/testing';
+import { bf, thrownBy, withCode } from './engine.ts';
+
+type Plugins = (typeof bf)['$plugins'];
+
+const textOf = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units), maxLength: 9 });
+const alphabets = fc.constantFrom(
+  textOf('a', 'b', 'A', 'Z', 'z', '@', '[', '`', '{', ' ', '$', '.'),
+  textOf('a', 'b', ' ', 'É', 'ß', '😀', '\u3000', '\u00a0', '杉'),
+  textOf('a', 'b', '"', '\\', '\n', '\t'),
+);
+const needles = fc.constantFrom('a', 'ab', 'aa', '.', ' ', '😀', 'É', '"');
+
+test('each str method gives what the string methods give, in any storage', () => {
+  const columns = alphabets.chain((value) => columnCases({ dtypes: ['string', 'category'], value }));
+  const index = fc.integer({ min: -11, max: 11 });
+  fc.assert(
+    fc.property(columns, needles, index, index, (column, needle, start, stop) => {
+      const { str } = buildSeries(bf, column) as Series<string, Plugins>;
+      const check = (got: { toArray(): unknown[] }, model: (text: string) => unknown, gap: unknown = null) =>
+        expect(got.toArray()).toEqual(column.values.map((text) => (text === null ? gap : model(text as string))));
+      check(str.lower(), (text) => text.toLowerCase());
+      check(str.upper(), (text) => text.toUpperCase());
+      check(str.strip(), (text) => text.trim());
+      check(str.lstrip(), (text) => text.trimStart());
+      check(str.rstrip('a😀'), (text) => text.replace(/[a😀]+$/u, ''));
+      check(str.len(), (text) => [...text].length, NaN);
+      check(str.slice(start, stop), (text) => [...text].slice(start, stop).join(''));
+      check(str.slice(start), (text) => [...text].slice(start).join(''));
+      check(str.contains(needle), (text) => text.includes(needle), false);
+      check(str.contains(/b+a/g), (text) => /b+a/.test(text), false);
+      check(str.contains(needle, { case: false }), (text) => text.toLowerCase().includes(needle.toLowerCase()), false);
+      check(str.startswith(needle), (text) => text.startsWith(needle), false);
+      check(str.endswith(needle), (text) => text.endsWith(needle), false);
+      for (const to of ['', '$&é', '$&'.repeat(9)])
+        check(str.replace(needle, to), (text) => text.split(needle).join(to));
+      check(str.replace(/(a)(b)/, '$2$1'), (text) => text.replaceAll('ab', 'ba'));
+      check(str.split(needle), (text) => text.split(needle));
+      check(str.split(), (text) => text.match(/\S+/g) ?? []);
+    }),
+    { numRuns: 200 },
+  );
+});
+
+test('split can stop early and expand, and words can be capitalized', () => {
+  const { str } = bf.series(['ann-marie o-e', null, 'BO']);
+  expect(str.split('-', { n: 1, expand: true }).toColumns()).toEqual({
+    0: ['ann', null, 'BO'],
+    1: ['marie o-e', null, null],
+  });
+  expect(str.title().toArray()).toEqual(['Ann-Marie O-E', null, 'Bo']);
+  expect(str.capitalize().toArray()).toEqual(['Ann-marie o-e', null, 'Bo']);
+});
+
+test('each dt part gives what a Date gives, in any storage', () => {
+  fc.assert(
+    fc.property(columnCases({ dtypes: ['datetime'] }), (column) => {
+      const { dt } = buildSeries(bf, column) as Series<Date, Plugins>;
+      const check = (got: { toArray(): unknown[] }, model: (date: Date) => unknown, gap: unknown = NaN) =>
+        expect(got.toArray()).toEqual(
+          column.values.map((date) => (date === null ? gap : model(new Date(date as Date)))),
+        );
+      check(dt.year, (date) => date.getUTCFullYear());
+      check(dt.quarter, (date) => Math.ceil((date.getUTCMonth() + 1) / 3));
+      check(dt.month, (date) => date.getUTCMonth() + 1);
+      check(dt.day, (date) => date.getUTCDate());
+      check(dt.dayOfYear, (date) => (+date - date.setUTCMonth(0, 1)) / 864e5 + 1);
+      check(dt.dayOfWeek, (date) => (date.getUTCDay() + 6) % 7);
+      check(dt.hour, (date) => date.getUTCHours());
+      check(dt.minute, (date) => date.getUTCMinutes());
+      check(dt.second, (date) => date.getUTCSeconds());
+      check(dt.floor('D'), (date) => new Date(date.setUTCHours(0, 0, 0, 0)), null);
+      check(
+        dt.floor('15min'),
+        (date) => new Date(date.setUTCMinutes(date.getUTCMinutes() - (date.getUTCMinutes() % 15), 0, 0)),
+        null,
+      );
+    }),
+  );
+});
+
+test('a nanosecond before midnight is still that day', () => {
+  const { dt } = bf.series(['1969-12-31T23:59:59.999999999Z'], { dtype: 'datetime' });
+  expect([dt.year.get(0), dt.second.get(0), dt.floor('D').get(0)]).toEqual([1969, 59, new Date('1969-12-31')]);
+  expect(thrownBy(() => dt.floor('month'))).toMatchObject(withCode('BAD_OPTION'));
+});
+
+test('an accessor refuses another dtype by name', () => {
+  const numbers = bf.series([1], { name: 'n' }) as unknown as Series<string | Date, Plugins>;
+  expect(thrownBy(() => numbers.str)).toMatchObject(withCode('BAD_DTYPE', { column: 'n' }));
+  expect(thrownBy(() => numbers.dt)).toMatchObject(withCode('BAD_DTYPE', { column: 'n' }));
+});

@@ -1,0 +1,145 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { Series, Unchecked } from '@blockframe/core';
+import { buildSeries, columnCases, NUMBER_DTYPES } from '@blockframe/testing';
+import type { ColumnCase } from '@blockframe/testing';
+import { bf, cycle, LONG, thrownBy, withCode } from './engine.ts';
+
+type Any = Series<Unchecked, (typeof bf)['$plugins']>;
+const build = (column: ColumnCase) => buildSeries(bf, column) as Any;
+const isGap = (value: unknown) => value === null || value !== value;
+const lengthened = columnCases().map((column) => ({ ...column, values: cycle(column.values, LONG) }));
+const shortOrLong = fc.oneof({ weight: 7, arbitrary: columnCases() }, { weight: 1, arbitrary: lengthened });
+
+test('the function sees every value once, in order', () => {
+  fc.assert(
+    fc.property(shortOrLong, (column) => {
+      const seen: unknown[] = [];
+      build(column).apply((value) => seen.push(value));
+      expect(seen).toEqual(column.values);
+    }),
+  );
+});
+
+test('the results get the dtype and values that series() gives them, wherever the kind changes', () => {
+  const result = fc.constantFrom<unknown>(
+    null,
+    undefined,
+    NaN,
+    1,
+    0,
+    -0,
+    0.5,
+    2 ** 53,
+    Infinity,
+    true,
+    false,
+    '',
+    'é',
+    '\ud800',
+    5n,
+    new Date(7),
+    [1],
+    new Set(),
+  );
+  const runs = fc.array(
+    fc.tuple(fc.array(result, { minLength: 1, maxLength: 2 }), fc.constantFrom(1, 1, 2, 600, 4096)),
+    { maxLength: 3 },
+  );
+  fc.assert(
+    fc.property(runs, (parts) => {
+      const results = parts.flatMap(([values, length]) => cycle(values, length));
+      const got = bf.series(results.map((_, i) => i)).apply((i) => results[i]);
+      const want = bf.series(results);
+      expect(got.dtype).toBe(want.dtype);
+      expect(got.toArray()).toEqual(want.toArray());
+    }),
+    { numRuns: 250 },
+  );
+});
+
+test('pure and naAction change the calls and not the answer', () => {
+  fc.assert(
+    fc.property(columnCases(), fc.boolean(), fc.boolean(), (column, pure, ignore) => {
+      const describe = (value: unknown) =>
+        Object.is(value, -0) ? '-0' : `${typeof value} ${String([value].flat().length)}`;
+      const got = build(column).map(describe, { pure, naAction: ignore ? 'ignore' : null });
+      const want = column.values.map((value) => (ignore && isGap(value) ? null : describe(value)));
+      expect(got.toArray().map((value) => (isGap(value) ? null : value))).toEqual(want);
+    }),
+  );
+});
+
+test('pure calls once for each value of a dictionary, and once for all sparse gaps', () => {
+  const calls = (series: Any) => {
+    const seen: unknown[] = [];
+    series.apply((value) => seen.push(value), { pure: true });
+    return seen;
+  };
+  expect(calls(bf.series(['b', null, 'a', 'b', null], { dtype: 'category' }))).toEqual(['b', null, 'a']);
+  expect(calls(bf.series([2, null, 2, null, 3], { dtype: 'int8' }))).toEqual([2, NaN, 2, 3]);
+});
+
+test.each([3, LONG])('an error at row %i names the row and the column, and carries the cause', (row) => {
+  const cause = new RangeError('no');
+  const series = bf.series([null, ...cycle(['a'], row - 1), 'z'], { name: 'word', dtype: 'category' });
+  const fail = (word: string | null) => {
+    if (word === 'z') throw cause;
+  };
+  for (const options of [{}, { pure: true }, { pure: true, naAction: 'ignore' }] as const) {
+    expect(thrownBy(() => series.apply(fail, options))).toMatchObject(
+      withCode('CALLBACK_FAILED', { row, column: 'word', cause }),
+    );
+  }
+});
+
+test('dtype fixes the result, and a misfit names its row', () => {
+  const series = bf.series([null, 1, 100], { index: ['a', 'b', 'c'] });
+  const squares = series.apply((x) => x * x, { dtype: 'int16' });
+  expect([squares.dtype, squares.index.toArray()]).toEqual(['int16', ['a', 'b', 'c']]);
+  expect(thrownBy(() => series.map((x) => x * x, { dtype: 'int8', naAction: 'ignore' }))).toMatchObject(
+    withCode('BAD_CAST', { row: 2 }),
+  );
+  const kept = { a: 1 };
+  expect(series.map(() => kept, { dtype: 'object' }).get(0)).toBe(kept);
+});
+
+test('a ufunc gives what calling it on each value gives', () => {
+  const ufuncs = fc.constantFrom(Math.sqrt, Math.abs, Math.floor, Math.sign, Math.round, Math.log1p);
+  fc.assert(
+    fc.property(columnCases({ dtypes: NUMBER_DTYPES }), ufuncs, (column, ufunc) => {
+      expect(build(column).apply(ufunc).toArray()).toEqual((column.values as number[]).map((x) => ufunc(x)));
+    }),
+  );
+  expect(bf.series([3, null]).apply('half').toArray()).toEqual([1.5, NaN]);
+  expect(
+    bf
+      .series([-(2n ** 60n) - 1n])
+      .apply('abs')
+      .toArray(),
+  ).toEqual([2n ** 60n + 1n]);
+  expect(thrownBy(() => bf.frame({ w: ['4'] }).apply(Math.sqrt))).toMatchObject(withCode('BAD_DTYPE', { column: 'w' }));
+});
+
+test('map looks values up as a Map does', () => {
+  fc.assert(
+    fc.property(columnCases({ dtypes: ['int8', 'float64', 'string', 'category', 'bool', 'bigint64'] }), (column) => {
+      const lookup = new Map(column.values.filter((_, i) => i % 2).map((value, i) => [value, i]));
+      expect(build(column).map(lookup).toArray()).toEqual(column.values.map((value) => lookup.get(value) ?? NaN));
+    }),
+  );
+});
+
+test('map takes a record or a Series', () => {
+  expect(bf.series([1, 2, null]).map({ 1: 'one', NaN: 'no' }).toArray()).toEqual(['one', null, null]);
+  expect(bf.series(['toString', 'a']).map({ a: 1 }).toArray()).toEqual([NaN, 1]);
+  const prices = bf.series([5, 7], { index: ['tea', 'rye'], dtype: 'int8' });
+  expect(bf.series(['rye', 'oat']).map(prices).toArray()).toEqual([7, NaN]);
+  expect(thrownBy(() => bf.series([1]).map(bf.series([1, 2], { index: [1, 1] })))).toMatchObject(withCode('BAD_INPUT'));
+});
+
+test('a promise is refused, since it would pass any filter', () => {
+  const series = bf.series([1, 2]);
+  expect(thrownBy(() => series.filter(async () => false))).toMatchObject(withCode('ASYNC_CALLBACK'));
+  expect(thrownBy(() => series.apply(() => Promise.resolve(1)))).toMatchObject(withCode('ASYNC_CALLBACK'));
+});

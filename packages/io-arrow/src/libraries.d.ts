@@ -43,6 +43,8 @@ declare module 'hyparquet-compressors/src/lz4.js' {
   export function decompressLz4Raw(input: Uint8Array, size: number): Uint8Array;
 }
 declare module 'lz4js' {
-  const lz4: { decompressFrame(input: Uint8Array, output: Uint8Array): number };
+  const lz4: {
+    decompressBlock(input: Uint8Array, output: Uint8Array, at: number, size: number, written: number): number;
+  };
   export default lz4;
 }

@@ -4,13 +4,15 @@ import { bytesOf } from './bytes.ts';
 export interface ReadOptions {
   /** Read only these columns, in this order. */
   columns?: readonly string[];
-  /** Refuse a file that expands to more than this many bytes. By default 8 GiB. */
+  /** Refuse a file that expands to more than this many bytes. By default 1 GiB or 1,000 times its size, whichever is more. */
   maxDecompressedBytes?: number;
 }
 
 export type FormatName = 'Arrow' | 'Parquet';
 
-const DEFAULT_LIMIT = 8 * 2 ** 30;
+/** A column of one repeated value rightly takes almost no room, so any file may expand to 1 GiB. */
+const defaultLimit = (fileSize: number): number => Math.max(2 ** 30, 1000 * fileSize);
+
 const MAX_ROWS = 2 ** 31 - 1;
 
 /** What a file that starts with these bytes is, and what to do with it. */
@@ -42,7 +44,7 @@ export class Reading {
       const message = `read${format} takes a Uint8Array or an ArrayBuffer, not ${quote(input)}. For a path, use readFile.`;
       throw new BlockframeError('BAD_INPUT', message);
     }
-    const { columns, maxDecompressedBytes: limit = DEFAULT_LIMIT } = options;
+    const { columns, maxDecompressedBytes: limit = defaultLimit(input.byteLength) } = options;
     if (columns !== undefined && !Array.isArray(columns)) {
       throw new BlockframeError('BAD_OPTION', `columns must be a list of names, not ${quote(columns)}.`);
     }

@@ -56,7 +56,7 @@ export const readByName = (name: string, bytes: Uint8Array): Promise<Frame> =>
   name.endsWith('.parquet') ? bf.readParquet(bytes) : bf.readArrow(bytes);
 
 function plainValue(value: unknown): unknown {
-  if (typeof value === 'bigint') return String(value);
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (value instanceof Uint8Array) return Buffer.from(value).toString('hex');
   if (typeof value !== 'object' || value === null) return Number.isNaN(value) ? null : value;
   if (Array.isArray(value)) return value.map(plainValue);

@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { FrameData } from '@blockframe/core';
 import { afterAll, describe, expect, test } from 'vitest';
 import { bf, everyDtype, FORMATS, plainValues, readByName, writeParts } from './formats.ts';
 
@@ -12,8 +14,13 @@ const python = (...args: string[]) =>
   execFileSync(process.env.BLOCKFRAME_PYTHON ?? 'python3', args, { encoding: 'utf8', maxBuffer: 2 ** 28 });
 const script = (name: string, ...args: string[]) => python(join(import.meta.dirname, 'python', name), ...args);
 const filesIn = (folder: string) => readdirSync(folder).map((name) => join(folder, name));
-const pyarrowValues = (path: string): unknown =>
-  JSON.parse(readFileSync(join(scratch, `${basename(path)}.json`), 'utf8'));
+
+/** Names alone, because a diff of long columns takes minutes to print. */
+function differingColumns(df: FrameData, path: string): string[] {
+  const theirs = JSON.parse(readFileSync(join(scratch, `${basename(path)}.json`), 'utf8'));
+  const ours = plainValues(df);
+  return Object.keys({ ...ours, ...theirs }).filter((name) => !isDeepStrictEqual(ours[name], theirs[name]));
+}
 
 function save(name: string, bytes: Uint8Array): string {
   writeFileSync(join(scratch, name), bytes);
@@ -27,7 +34,7 @@ describe('files of other tools read as pyarrow reads them', () => {
   script('rows.py', '--into', scratch, ...paths);
 
   test.each(paths.map((path) => [basename(path), path]))('%s', async (name, path) => {
-    expect(plainValues(await readByName(name, readFileSync(path)))).toEqual(pyarrowValues(path));
+    expect(differingColumns(await readByName(name, readFileSync(path)), path)).toEqual([]);
   });
 });
 
@@ -83,7 +90,7 @@ describe.each(FORMATS)('our $name files', ({ name, write, read }) => {
       .assign({ real: rows.map(Math.sqrt), text: rows.map((row) => (row % 11 ? `row ${row}` : null)) });
     const path = save(`large.${name}`, await write(df));
     script('rows.py', path);
-    expect(pyarrowValues(path)).toEqual(plainValues(df));
+    expect(differingColumns(df, path)).toEqual([]);
   });
 
   test('rewritten by pyarrow with other values, types and rows, read as they now are', async () => {

@@ -6,7 +6,6 @@ import { CompressionType, Endianness, Type } from '@uwdata/flechette/src/constan
 import { decodeIPC } from '@uwdata/flechette/src/decode/decode-ipc.js';
 import { createTable } from '@uwdata/flechette/src/decode/table-from-ipc.js';
 import { decompress as decompressZstd } from 'fzstd';
-import lz4 from 'lz4js';
 import { viewOf } from '../bytes.ts';
 import { METADATA_KEY, WRITER } from '../metadata.ts';
 import type { Reading } from '../reading.ts';
@@ -14,6 +13,8 @@ import { restoreFrame } from '../restore.ts';
 import type { OpenFile } from '../restore.ts';
 import { arrowColumn } from './arrays.ts';
 import type { Batch } from './arrays.ts';
+import { decompressLz4Frame } from './lz4-frame.ts';
+import { verifyFile, verifyStream } from './verify.ts';
 
 type Decoded = ReturnType<typeof decodeIPC>;
 type Messages = Decoded & { [List in 'records' | 'dictionaries']: NonNullable<Decoded[List]> };
@@ -51,10 +52,16 @@ function planDecompression(reading: Reading, batch: RecordBatch, holder: { body?
       end += padded(sizes[i]);
       if (stated[i] <= 0) output.set(input.subarray(0, sizes[i]));
       else if (compression.codec === CompressionType.ZSTD) decompressZstd(input, output);
-      else if (lz4.decompressFrame(input, output) !== sizes[i]) throw new Error('an LZ4 buffer is damaged');
+      else decompressLz4Frame(input, output);
       return region;
     });
   };
+}
+
+/** An array takes a bit or more for each item, unless it is of nulls or runs, for which there is an allowance. */
+function checkLengths(nodes: RecordBatch['nodes'], body: Uint8Array, rows: number): void {
+  const longest = Math.max(rows, 8 * body.length, 1 << 22);
+  if (nodes.some(({ length }) => length < 0 || length > longest)) throw new Error('an array is longer than its batch');
 }
 
 function decodeMessages(reading: Reading): Messages {
@@ -65,6 +72,7 @@ function decodeMessages(reading: Reading): Messages {
     ? reading.bytes.length > 16 && reading.textAt(-6) === FILE_SIGNATURE
     : reading.textAt(-8) === END_OF_STREAM;
   if (!whole) throw reading.truncated();
+  (isFile ? verifyFile : verifyStream)(reading.bytes);
   const messages = decodeIPC(reading.bytes.byteOffset % 8 === 0 ? reading.bytes : reading.bytes.slice()) as Messages;
   if (!messages.schema) throw reading.truncated();
   if (messages.schema.endianness === Endianness.Big) throw new Error('it is big-endian');
@@ -73,6 +81,8 @@ function decodeMessages(reading: Reading): Messages {
     ...messages.dictionaries.map((dictionary) => planDecompression(reading, dictionary.data, dictionary)),
   ];
   for (const step of steps) step();
+  for (const batch of messages.records) checkLengths(batch.nodes, batch.body!, batch.length!);
+  for (const { data, body } of messages.dictionaries) checkLengths(data.nodes, body, 0);
   // A file's dictionaries may stand anywhere in it; a stream's take effect in order.
   return isFile ? { ...messages, dictsBeforeRecord: undefined } : messages;
 }
@@ -101,7 +111,8 @@ function openArrow(reading: Reading): OpenFile {
     rows,
     metadata: metadata ?? new Map(),
     ours: marked && metadata?.has(METADATA_KEY) === true,
-    sizeOf: () => 0,
+    // Lists, structs and runs become a JavaScript value for each row.
+    sizeOf: (position) => ('children' in fields[position].type ? 8 * rows : 0),
     read(position) {
       const field = fields[position];
       const batches = table.getChildAt(position).data as unknown as Batch[];

@@ -25,7 +25,7 @@ const packWords = /* @__PURE__ */ perArrayType(
       if (used < 32) continue;
       words[next++] = word;
       used -= 32;
-      word = code >>> (width - used);
+      word = used === 0 ? 0 : code >>> (width - used);
     }
     words[next] = word;
   },

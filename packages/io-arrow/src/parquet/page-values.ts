@@ -18,6 +18,10 @@ const RAW_DTYPES: Readonly<Partial<Record<ParquetType, ValueDtype>>> = {
 /** Byte strings of every kind are held as text until they are interpreted. */
 export const rawDtypeOf = ({ type }: SchemaElement): ValueDtype => RAW_DTYPES[type!] ?? 'string';
 
+/** The least room that a value takes once read: a byte string needs at least its offset. */
+export const valueBytesOf = (element: SchemaElement): number =>
+  DTYPES[rawDtypeOf(element)].array?.BYTES_PER_ELEMENT ?? 4;
+
 /** Each value follows its length. */
 function plainText(page: Uint8Array, count: number): Text {
   if (4 * count > page.length) throw new Error('a page ends early');

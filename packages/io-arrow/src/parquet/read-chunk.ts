@@ -1,5 +1,5 @@
-import { codesType, concatValues, DTYPES } from '@blockframe/core/kit';
-import type { Codes, Column } from '@blockframe/core/kit';
+import { codesType, concatValues, isText, TextCursor } from '@blockframe/core/kit';
+import type { Codes, Column, Text } from '@blockframe/core/kit';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import type { ColumnMetaData, Encoding, PageHeader, SchemaElement } from 'hyparquet/src/types.js';
 import { viewOf } from '../bytes.ts';
@@ -7,7 +7,7 @@ import { lookUpCodes } from '../dictionary.ts';
 import type { Reading } from '../reading.ts';
 import type { Codecs } from './codecs.ts';
 import { readCodes } from './hybrid.ts';
-import { pageValues, rawDtypeOf } from './page-values.ts';
+import { pageValues, valueBytesOf } from './page-values.ts';
 
 /** One leaf of the schema, and what to do with the levels that place its values. */
 export interface Leaf {
@@ -55,6 +55,13 @@ function splitPage(header: PageHeader, body: Uint8Array, leaf: Leaf, inflate: In
   return { count: first.num_values, encoding: first.encoding, repetitions, definitions, values: rest };
 }
 
+function expandedSize(dictionary: Text, codes: Codes): number {
+  const at = new TextCursor(dictionary);
+  let size = 0;
+  for (let i = 0; i < codes.length; i++) size += at.seek(codes[i]).end - at.start || 0;
+  return size;
+}
+
 /** The present values of one leaf in one row group, as raw columns to be put end to end. */
 export function readChunk(reading: Reading, codecs: Codecs, chunk: ColumnMetaData, leaf: Leaf): Column[] {
   const { bytes } = reading;
@@ -71,9 +78,12 @@ export function readChunk(reading: Reading, codecs: Codecs, chunk: ColumnMetaDat
   const closeCodedPages = (): void => {
     if (codes.length === 0) return;
     const joined = (codes.length === 1 ? codes.pop() : concatValues(codes.splice(0))) as Codes;
-    pieces.push(lookUpCodes(dictionary!, joined, leaf.keepsDictionary(dictionary!.length, joined.length)));
+    const { values } = dictionary!;
+    const keep = leaf.keepsDictionary(values.length, joined.length);
+    if (!keep && isText(values)) reading.spend(expandedSize(values, joined));
+    pieces.push(lookUpCodes(dictionary!, joined, keep));
   };
-  const valueBytes = DTYPES[rawDtypeOf(leaf.element)].array?.BYTES_PER_ELEMENT ?? 4;
+  const valueBytes = valueBytesOf(leaf.element);
   // Some writers give 0 for a dictionary page that is not there, or for the data pages of an empty chunk.
   const starts = [chunk.dictionary_page_offset, chunk.data_page_offset].map(Number).filter((offset) => offset > 0);
   const reader = { view: viewOf(bytes), offset: Math.min(...starts) };

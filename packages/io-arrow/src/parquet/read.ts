@@ -17,6 +17,7 @@ import { parquetMetadata, parquetSchema } from 'hyparquet/src/metadata.js';
 import { getMaxDefinitionLevel, getMaxRepetitionLevel } from 'hyparquet/src/schema.js';
 import type { ColumnMetaData, FileMetaData, SchemaTree } from 'hyparquet/src/types.js';
 import { TICKS } from '../arrow/arrays.ts';
+import { verifyStream } from '../arrow/verify.ts';
 import { joinBytes } from '../bytes.ts';
 import type { Field } from '../layout.ts';
 import { interpret, nestedColumn, nestedValues } from '../meaning.ts';
@@ -28,7 +29,7 @@ import type { OpenFile } from '../restore.ts';
 import { loadCodecs } from './codecs.ts';
 import type { Codecs } from './codecs.ts';
 import { bitWidth, readCodes, readPresence } from './hybrid.ts';
-import { rawDtypeOf } from './page-values.ts';
+import { rawDtypeOf, valueBytesOf } from './page-values.ts';
 import { readChunk } from './read-chunk.ts';
 import type { Leaf } from './read-chunk.ts';
 import { meaningOf } from './types.ts';
@@ -124,10 +125,19 @@ function arrowTypes(metadata: Metadata): ReadonlyMap<string, DataType> {
     const text = atob(metadata.get('ARROW:schema') ?? '');
     const bytes = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    verifyStream(bytes);
     return new Map(decodeIPC(bytes).schema?.fields.map(({ name, type }) => [name, type]));
   } catch {
     return new Map();
   }
+}
+
+function statedSize({ path, chunks }: LeafChunks): number {
+  const width = valueBytesOf(path.at(-1)!.element);
+  return chunks.reduce((size, { num_values: count, statistics, total_uncompressed_size: pages }) => {
+    const present = Number(count - (statistics?.null_count ?? count));
+    return size + Math.max(Number(pages), present * width);
+  }, 0);
 }
 
 function openParquet(reading: Reading, footer: FileMetaData, codecs: Codecs): OpenFile {
@@ -149,10 +159,7 @@ function openParquet(reading: Reading, footer: FileMetaData, codecs: Codecs): Op
     rows,
     metadata,
     ours: footer.created_by === WRITER,
-    sizeOf: (position) =>
-      columns[position]
-        .flatMap((leaf) => leaf.chunks)
-        .reduce((size, chunk) => size + Number(chunk.total_uncompressed_size), 0),
+    sizeOf: (position) => columns[position].reduce((size, leaf) => size + statedSize(leaf), 0),
     read(position, saved) {
       const node = root.children[position];
       if (node.children.length === 0 && node.element.repetition_type !== 'REPEATED') {

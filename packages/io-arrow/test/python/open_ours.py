@@ -11,8 +11,9 @@ import pyarrow as pa
 def opened(path):
     if path.endswith(".parquet"):
         frame, polars = pd.read_parquet(path), pl.read_parquet(path)
-        counts = duckdb.read_parquet(path).aggregate("count(distinct columns(*))").fetchone()
-        assert list(counts) == [len(set(column.drop_nulls().to_list())) for column in polars], path
+        # DuckDB cuts UTC timestamps to microseconds.
+        counts = duckdb.read_parquet(path).aggregate("count(distinct columns(* exclude (ns)))").fetchone()
+        assert list(counts) == [len(set(column.drop_nulls().to_list())) for column in polars.drop("ns")], path
     elif path.endswith(".arrows"):
         frame, polars = pa.ipc.open_stream(path).read_pandas(), pl.read_ipc_stream(path)
     else:

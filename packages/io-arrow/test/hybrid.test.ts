@@ -1,0 +1,44 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { joinBytes, packFlags, unpackFlags } from '../src/bytes.ts';
+import { packCodes, readCodes, readPresence, runHeader } from '../src/parquet/hybrid.ts';
+
+test('codes of every width are packed from the lowest bit up, and read back', () => {
+  fc.assert(
+    fc.property(
+      fc.integer({ min: 1, max: 32 }),
+      fc.array(fc.noBias(fc.integer()), { minLength: 1, maxLength: 40 }),
+      (width, seeds) => {
+        const codes = Uint32Array.from(seeds, (seed) => seed >>> (32 - width));
+        const packed = packCodes(codes, 0, width);
+        const bits = [...codes].flatMap((code) => Array.from({ length: width }, (_, bit) => (code >>> bit) & 1));
+        expect([...unpackFlags(packed, bits.length)]).toEqual(bits);
+        expect(
+          readCodes(joinBytes([runHeader(codes.length, true), packed]), width, new Uint32Array(codes.length)),
+        ).toEqual(codes);
+      },
+    ),
+    { numRuns: 500 },
+  );
+});
+
+test('runs of levels mark their rows from any first row', () => {
+  const repeated = fc.tuple(fc.integer({ min: 1, max: 100 }), fc.nat(1)).map(([count, flag]) => ({
+    flags: new Uint8Array(count).fill(flag),
+    bytes: [runHeader(count, false), Uint8Array.of(flag)],
+  }));
+  const packed = fc.uint8Array({ minLength: 1, maxLength: 12 }).map((bits) => ({
+    flags: unpackFlags(bits, 8 * bits.length),
+    bytes: [runHeader(8 * bits.length, true), bits],
+  }));
+  fc.assert(
+    fc.property(fc.array(fc.oneof(repeated, packed)), fc.nat(70), fc.nat(7), (runs, first, cut) => {
+      const flags = joinBytes(runs.map((run) => run.flags)).subarray(0, -cut || undefined);
+      const bitmap = new Int32Array(Math.ceil((first + flags.length) / 32));
+      const present = readPresence(joinBytes(runs.flatMap((run) => run.bytes)), flags.length, bitmap, first);
+      const expected = new Uint8Array(32 * bitmap.length);
+      expected.set(flags, first);
+      expect([present, new Uint8Array(bitmap.buffer)]).toEqual([flags.filter(Boolean).length, packFlags(expected)]);
+    }),
+  );
+});

@@ -4,6 +4,9 @@ import { bn, createBn } from './bn.ts';
 import type { Bn } from './bn.ts';
 import { simd, turnedOff } from './kernels/accelerator.ts';
 import { blockAllocator, defaultBudget } from './kernels/allocator.ts';
+import { WINDOW_METHODS } from './windows/methods.ts';
+import type { RollingMethods, WindowFrame, WindowSeries } from './windows/methods.ts';
+import { ROLLING_METHODS } from './windows/statistics.ts';
 
 export interface BottleneckOptions {
   /** False keeps every reduction on the plain loops. */
@@ -13,11 +16,14 @@ export interface BottleneckOptions {
 }
 
 export interface BottleneckTypes {
+  series: WindowSeries;
+  frame: WindowFrame;
+  rolling: RollingMethods;
   functions: { readonly bn: Bn };
 }
 
 /**
- * SIMD kernels under the reductions of nanops, and bottleneck's functions as `bn`.
+ * SIMD kernels under the reductions of nanops, bottleneck's functions as `bn`, and moving windows.
  * @example createEngine(nanops(), bottleneck()).bn.nansum(Float64Array.of(1, NaN, 3)) // 4
  */
 export function bottleneck(options: BottleneckOptions = {}): Plugin<BottleneckTypes> {
@@ -27,6 +33,9 @@ export function bottleneck(options: BottleneckOptions = {}): Plugin<BottleneckTy
   return {
     name: 'reducers-bottleneck',
     requires: ['nanops'],
+    series: WINDOW_METHODS,
+    frame: WINDOW_METHODS,
+    rolling: ROLLING_METHODS,
     kernels: { reductions: on ? simd : turnedOff },
     allocator: on && budget > 0 ? blockAllocator(budget) : undefined,
     constants: { bn: on ? bn : createBn(turnedOff) },

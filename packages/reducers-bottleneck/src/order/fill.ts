@@ -1,0 +1,94 @@
+import { isFrame } from '@blockframe/core';
+import type { Table } from '@blockframe/core';
+import {
+  checkInteger,
+  checkOptions,
+  eachColumn,
+  holdsNaN,
+  makeColumn,
+  perArrayType,
+  presentMask,
+  takeColumn,
+  typeOfArray,
+} from '@blockframe/core/kit';
+import type { Column, NumberArray } from '@blockframe/core/kit';
+import { acrossRows, isByRow, overLanes } from '../lanes.ts';
+import type { AxisOption, Operand } from '../lanes.ts';
+
+export interface FillOptions extends AxisOption {
+  /** The most gaps in a row that one value fills. */
+  limit?: number;
+}
+
+/**
+ * Within each run of `width`, copies every number over the NaNs that follow it, as far as `limit`.
+ * `source` moves up to a number by a mask and not by a branch, which gaps would make the processor mispredict.
+ */
+const carryInto = /* @__PURE__ */ perArrayType(
+  (into: NumberArray, values: NumberArray, width: number, limit: number, way: 'forward' | 'backward'): NumberArray => {
+    const step = way === 'forward' ? 1 : -1;
+    const limited = limit < width;
+    for (let start = 0; start < values.length; start += width) {
+      let source = step > 0 ? start : start + width - 1;
+      for (let i = source, end = source + step * width; i !== end; i += step) {
+        const value = values[i];
+        source += (i - source) & (0 - +(value === value));
+        into[i] = limited && step * (i - source) > limit ? NaN : values[source];
+      }
+    }
+    return into;
+  },
+);
+
+function fillCells(cells: Column, width: number, limit: number, way: 'forward' | 'backward'): Column {
+  if (holdsNaN(cells) && cells.dtype !== 'float16' && !cells.codes && !cells.presence) {
+    const values = cells.values as NumberArray;
+    return makeColumn({
+      ...cells,
+      values: carryInto(new (typeOfArray(values))(values.length), values, width, limit, way),
+    });
+  }
+  if (!cells.presence && cells.dtype !== 'float16') return cells;
+  // Any other dtype or storage: carry the numbers of the rows, and take those.
+  const present = presentMask(cells);
+  const own = new Float64Array(cells.length);
+  for (let row = 0; row < own.length; row++) own[row] = present[row] ? row : NaN;
+  const carried = carryInto(new Float64Array(own.length), own, width, limit, way);
+  const rows = new Int32Array(own.length);
+  for (let row = 0; row < rows.length; row++) rows[row] = carried[row] >= 0 ? carried[row] : -1;
+  return takeColumn(cells, rows);
+}
+
+function fill<T extends Table>(call: string, table: T, options: FillOptions, way: 'forward' | 'backward'): T {
+  checkOptions(call, options, isFrame(table) ? ['limit', 'axis'] : ['limit']);
+  const limit = options.limit === undefined ? Infinity : checkInteger('limit', options.limit, 1);
+  if (isByRow(table, options.axis)) return acrossRows(table, (cells, width) => fillCells(cells, width, limit, way));
+  return eachColumn(table, (column) => fillCells(column, column.length, limit, way));
+}
+
+/**
+ * Fills each gap with the last value before it, in any dtype.
+ * @example ffill(prices, { limit: 3 })
+ */
+export const ffill = <T extends Table>(table: T, options: FillOptions = {}): T =>
+  fill('ffill', table, options, 'forward');
+
+/**
+ * Fills each gap with the next value after it, in any dtype.
+ * @example bfill(prices)
+ */
+export const bfill = <T extends Table>(table: T, options: FillOptions = {}): T =>
+  fill('bfill', table, options, 'backward');
+
+/**
+ * A copy in which each NaN takes the last number before it, if that is at most `n` places back.
+ * @example bn.push(Float64Array.of(5, NaN, NaN), { n: 1 }) // 5, 5, NaN
+ */
+export function push<X extends Operand>(a: X, options: AxisOption & { n?: number } = {}): X {
+  checkOptions('bn.push', options, ['n', 'axis']);
+  const limit = options.n == null ? Infinity : checkInteger('n', options.n, 0);
+  const onRows = (cells: Column, width: number): Column => fillCells(cells, width, limit, 'forward');
+  const result = overLanes('bn.push', a, options.axis, (lane) => onRows(lane, lane.length), onRows);
+  // A Series can share its values with its result, but the caller may change an array.
+  return (result === a ? (a as NumberArray).slice() : result) as X;
+}

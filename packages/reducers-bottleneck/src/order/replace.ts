@@ -1,0 +1,90 @@
+import { BlockframeError } from '@blockframe/core';
+import {
+  castColumn,
+  checkOptions,
+  chooseRows,
+  compareColumns,
+  isTypedArray,
+  layoutOf,
+  makeColumn,
+  perArrayType,
+  presentMask,
+  quote,
+  scalarColumn,
+  toNumbers,
+} from '@blockframe/core/kit';
+import type { Column, NumberArray } from '@blockframe/core/kit';
+import { overLanes } from '../lanes.ts';
+import type { Operand } from '../lanes.ts';
+
+export interface ReplaceOptions {
+  /** The value to find; NaN finds the gaps. */
+  old: number | bigint;
+  new: number | bigint;
+}
+
+/** `pair` holds the new value first. Indexing it by the test leaves no branch to mispredict. */
+const replaceGaps = /* @__PURE__ */ perArrayType((values: NumberArray, pair: NumberArray): void => {
+  for (let i = 0; i < values.length; i++) {
+    const value = (pair[1] = values[i]);
+    values[i] = pair[+(value === value)];
+  }
+});
+
+function replaceInCopy(values: NumberArray, old: number, replacement: number): NumberArray {
+  const copy = values.slice();
+  if (old === old) replaceValue(copy, old, replacement);
+  else if (copy instanceof Float64Array || copy instanceof Float32Array)
+    replaceGaps(copy, Float64Array.of(replacement, 0));
+  return copy;
+}
+
+const replaceValue = /* @__PURE__ */ perArrayType((values: NumberArray, old: number, replacement: number): void => {
+  for (let i = 0; i < values.length; i++) if (values[i] === old) values[i] = replacement;
+});
+
+/** A typed array cannot widen, so the new value must fit it. */
+function replaceInArray(lane: Column, old: number | bigint, replacement: number | bigint): Column {
+  const fitted = castColumn(scalarColumn(replacement), lane.dtype);
+  if (
+    fitted.presence &&
+    layoutOf(lane) !== 'halves' &&
+    !(lane.values instanceof Float64Array || lane.values instanceof Float32Array)
+  ) {
+    throw new BlockframeError('BAD_CAST', `An array of ${lane.dtype} cannot hold NaN. Make it a Series first.`);
+  }
+  if (layoutOf(lane) !== 'numbers') {
+    const { values } = replaceInColumn(lane, old, fitted);
+    return makeColumn({ ...lane, values: (values as NumberArray).slice() });
+  }
+  const sought = lane.dtype === 'float32' ? Math.fround(Number(old)) : Number(old);
+  return makeColumn({ ...lane, values: replaceInCopy(lane.values as NumberArray, sought, toNumbers(fitted)[0]) });
+}
+
+function replaceInColumn(lane: Column, old: number | bigint, replacement: Column): Column {
+  const sought = lane.dtype === 'float32' ? Math.fround(Number(old)) : old;
+  return chooseRows(
+    lane,
+    old === old ? compareColumns('ne', lane, scalarColumn(sought)) : presentMask(lane),
+    replacement,
+  );
+}
+
+/**
+ * A copy with every `old` value replaced. A Series widens if the new value needs it.
+ * @example bn.replace(Float64Array.of(1, NaN), { old: NaN, new: 0 }) // 1, 0
+ */
+export function replace<X extends Operand>(a: X, options: ReplaceOptions): X {
+  checkOptions('bn.replace', options, ['old', 'new']);
+  for (const name of ['old', 'new'] as const) {
+    const value = options?.[name];
+    if (typeof value !== 'number' && typeof value !== 'bigint') {
+      throw new BlockframeError('BAD_OPTION', `bn.replace needs a number as ${name}, not ${quote(value)}.`);
+    }
+  }
+  const onLane = (lane: Column): Column =>
+    isTypedArray(a)
+      ? replaceInArray(lane, options.old, options.new)
+      : replaceInColumn(lane, options.old, scalarColumn(options.new));
+  return overLanes('bn.replace', a, 0, onLane, onLane) as X;
+}

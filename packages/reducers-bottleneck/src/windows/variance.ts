@@ -1,0 +1,66 @@
+import { perArrayType } from '@blockframe/core/kit';
+import type { NumberArray } from '@blockframe/core/kit';
+import { divisorsByCount } from './sums.ts';
+
+/**
+ * Prefix and suffix totals as in sums.ts, of the deviations and their squares from an anchor. The anchor is a
+ * value of the very windows that use it, so it lies within their spread: a large mean costs no digits, and an
+ * outlier outside them has no say. `scales[count]` is 1 / (count * (count - ddof)).
+ */
+const varianceBlocks = /* @__PURE__ */ perArrayType(
+  (values: NumberArray, window: number, scales: Float64Array, root: boolean): Float64Array => {
+    const length = values.length;
+    const out = new Float64Array(length);
+    const pick = new Float64Array(2);
+    const suffixes = new Float64Array(2 * window + 2);
+    let count = 0;
+    for (let start = 0; start < length; start += window) {
+      const size = Math.min(window, length - start);
+      const before = start - window;
+      let first = 0;
+      while (first < size && values[start + first] !== values[start + first]) first++;
+      // Windows that end before this block's first value are anchored on the last value of the block before.
+      for (let from = 0, to = first > 0 ? first : size; from < size; from = to, to = size) {
+        let at = start + from;
+        while (at > 0 && at > before && values[at] !== values[at]) at--;
+        const anchor = values[at];
+        let sum = 0;
+        let squares = 0;
+        for (let j = start > 0 ? window - 1 : 0; j > from; j--) {
+          const value = values[before + j];
+          pick[1] = value - anchor;
+          const deviation = pick[+(value === value)];
+          suffixes[2 * j] = sum += deviation;
+          suffixes[2 * j + 1] = squares += deviation * deviation;
+        }
+        sum = 0;
+        squares = 0;
+        for (let j = from; j < to; j++) {
+          const value = values[start + j];
+          const present = +(value === value);
+          pick[1] = value - anchor;
+          const deviation = pick[present];
+          sum += deviation;
+          squares += deviation * deviation;
+          count += present;
+          if (start > 0) count -= +(values[before + j] === values[before + j]);
+          const total = sum + suffixes[2 * j + 2];
+          const variance = Math.abs(count * (squares + suffixes[2 * j + 3]) - total * total) * scales[count];
+          out[start + j] = root ? Math.sqrt(variance) : variance;
+        }
+      }
+    }
+    return out;
+  },
+);
+
+export function movingVariance(
+  values: NumberArray,
+  window: number,
+  minCount: number,
+  ddof: number,
+  root: boolean,
+): Float64Array {
+  const scales = divisorsByCount(window, minCount, (count) => (count > ddof ? 1 / (count * (count - ddof)) : NaN));
+  return varianceBlocks(values, window, scales, root);
+}

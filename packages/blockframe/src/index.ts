@@ -1,8 +1,12 @@
-import { createEngine } from '@blockframe/core';
+import { engine } from './engine.ts';
 
-/** The engine with every plugin. `engine.use(mine())` gives a new one with yours too. */
-export const engine = createEngine();
+export { engine };
 
-export const { series, frame, concat } = engine;
+export const { series, frame, concat, bn } = engine;
+export const { read, readCsv, readArrow, readParquet } = engine;
+export const { jsonNormalize, toNumeric, toDatetime } = engine;
+export const { defineJob, runJob, serveJob, withRunningOptions } = engine;
 
-export { BlockframeError, createEngine } from '@blockframe/core';
+export { BlockframeError, createEngine, isFrame, isSeries } from '@blockframe/core';
+export type { Dtype, Notice, OpenSchema, Plugin, Row, Storage } from '@blockframe/core';
+export type { Frame, Frame as DataFrame, Plugins, Series } from './types.ts';

@@ -1,0 +1,24 @@
+import { applyPlugin } from '@blockframe/apply';
+import { createEngine } from '@blockframe/core';
+import { io } from '@blockframe/io';
+import { ioArrow } from '@blockframe/io-arrow';
+import { jsonNormalizePlugin } from '@blockframe/json-normalize';
+import { mapReducePlugin } from '@blockframe/map-reduce';
+import { memoryOptimizer } from '@blockframe/memory-optimizer';
+import { nanops } from '@blockframe/nanops';
+import { bottleneck } from '@blockframe/reducers-bottleneck';
+
+/**
+ * The engine with every plugin.
+ * @example const mine = engine.use(myPlugin());
+ */
+export const engine = createEngine(
+  nanops(),
+  bottleneck(),
+  applyPlugin(),
+  jsonNormalizePlugin(),
+  memoryOptimizer(),
+  mapReducePlugin(),
+  io(),
+  ioArrow(),
+);

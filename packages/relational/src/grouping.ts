@@ -1,0 +1,85 @@
+import type { GroupByData, Table } from '@blockframe/core';
+import {
+  columnsOf,
+  groupRows,
+  rowsByGroup,
+  sequence,
+  sliceColumn,
+  sliceLabels,
+  sortOrder,
+  takeColumns,
+  takeRows,
+  withColumns,
+} from '@blockframe/core/kit';
+import type { Column, Distinct } from '@blockframe/core/kit';
+import { columnsNamed } from './names.ts';
+
+/**
+ * The groups of a frame. Their ids go by first appearance even when they are sorted, because it is
+ * cheaper to reorder one result a group than to renumber every row.
+ */
+export class Grouping {
+  readonly groups: Distinct;
+  private readonly keysById: Column[];
+  private readonly sort: boolean;
+  private sorted: Int32Array | undefined;
+  private listed: ReturnType<typeof rowsByGroup> | undefined;
+
+  constructor(keys: readonly Column[], sort: boolean, dropna: boolean) {
+    this.groups = groupRows(keys, { dropna });
+    this.keysById = takeColumns(keys, this.groups.firsts);
+    this.sort = sort;
+  }
+
+  get count(): number {
+    return this.groups.firsts.length;
+  }
+
+  /** The ids in the order in which users see the groups. */
+  get order(): Int32Array {
+    return (this.sorted ??= this.sort ? sortOrder(this.keysById) : sequence(this.count));
+  }
+
+  /** Group `id` is `rows[starts[id] .. starts[id + 1]]`. */
+  get members(): ReturnType<typeof rowsByGroup> {
+    return (this.listed ??= rowsByGroup(this.groups));
+  }
+
+  /** The keys, a row an id. */
+  get keys(): readonly Column[] {
+    return this.keysById;
+  }
+
+  /** Columns with a row for each id, in the order in which users see the groups. */
+  arrange(columns: readonly Column[]): readonly Column[] {
+    return this.sort ? takeColumns(columns, this.order) : columns;
+  }
+
+  /** Gathers the table by group once, so that each group's rows are then a view. */
+  splitter<T extends Table>(table: T): (id: number) => T {
+    const { rows, starts } = this.members;
+    const gathered = takeRows(table, rows);
+    return (id) => {
+      const data = columnsOf(gathered).map((column) => sliceColumn(column, starts[id], starts[id + 1]));
+      return withColumns(gathered, data, sliceLabels(gathered.labels, starts[id], starts[id + 1]));
+    };
+  }
+
+  /** Calls `visit` on each group's rows, in order, and lists the results by id. */
+  map<T extends Table, Result>(table: T, visit: (group: T, id: number) => Result): Result[] {
+    const groupOf = this.splitter(table);
+    const results = new Array<Result>(this.count);
+    for (const id of this.order) results[id] = visit(groupOf(id), id);
+    return results;
+  }
+}
+
+/** By the list of keys, which a GroupBy shares with those that `select` makes from it. */
+const groupings = /* @__PURE__ */ new WeakMap<readonly string[], Grouping>();
+
+/** The groups, which are found once for each `groupby`. */
+export function groupingOf({ frame, keys, sort, dropna }: GroupByData): Grouping {
+  let grouping = groupings.get(keys);
+  if (!grouping) groupings.set(keys, (grouping = new Grouping(columnsNamed(frame, keys), sort, dropna)));
+  return grouping;
+}

@@ -1,0 +1,45 @@
+import type { FrameData, SeriesData, Table } from '@blockframe/core';
+import { BlockframeError, checkChoice, checkOptions, isFrame, labelsColumn, sortOrder } from '@blockframe/core/kit';
+import type { Column } from '@blockframe/core/kit';
+import { flag } from './checks.ts';
+import { columnsNamed, nameList } from './names.ts';
+import type { OneOrMore } from './names.ts';
+import { pickRows } from './pick-rows.ts';
+import type { IgnoreIndex } from './pick-rows.ts';
+
+export interface SortValuesOptions extends IgnoreIndex {
+  /** One for all the keys, or one a key. True by default. */
+  ascending?: OneOrMore<boolean>;
+  /** Where gaps go, whatever the direction. Last by default. */
+  naPosition?: 'first' | 'last';
+}
+
+function sortBy<T extends Table>(call: string, table: T, keys: readonly Column[], options: SortValuesOptions = {}): T {
+  checkOptions(call, options, ['ascending', 'naPosition', 'ignoreIndex']);
+  const directions = Array.isArray(options.ascending) ? options.ascending : keys.map(() => options.ascending);
+  if (directions.length !== keys.length) {
+    const message = `ascending has ${directions.length} values for ${keys.length} keys. Give one for all, or one a key.`;
+    throw new BlockframeError('BAD_OPTION', message);
+  }
+  const ascending = directions.map((direction) => flag('ascending', direction, true));
+  const naPosition = checkChoice('naPosition', options.naPosition ?? 'last', ['first', 'last']);
+  return pickRows(table, sortOrder(keys, { ascending, naPosition }), options);
+}
+
+/**
+ * Sorts a frame by columns, or a Series by its values. Ties keep their order.
+ * @example sortValues(df, ['city', 'rain'], { ascending: [true, false] })
+ */
+export function sortValues<T extends FrameData>(frame: T, by: OneOrMore<string>, options?: SortValuesOptions): T;
+export function sortValues<T extends SeriesData>(series: T, options?: SortValuesOptions): T;
+export function sortValues(table: Table, first?: unknown, options?: SortValuesOptions): Table {
+  if (!isFrame(table)) return sortBy('sortValues', table, [table.column], first as SortValuesOptions);
+  return sortBy('sortValues', table, columnsNamed(table, nameList('sortValues', first)), options);
+}
+
+/**
+ * Sorts the rows by their labels.
+ * @example sortIndex(df.col('city').valueCounts())
+ */
+export const sortIndex = <T extends Table>(table: T, options?: SortValuesOptions): T =>
+  sortBy('sortIndex', table, [labelsColumn(table.labels)], options);

@@ -1,0 +1,56 @@
+import type { EngineCore, FrameData } from '@blockframe/core';
+import { isFrame } from '@blockframe/core';
+import type { GroupOptions } from '@blockframe/core/kit';
+import type { AnyJob } from '../job.ts';
+import { checkMapped, resultParts } from '../result.ts';
+import { EMPTY_SCHEMA, mergeSchemas, schemaOf, stackFrames } from '../schema.ts';
+import { groupFrame } from '../shuffle/group.ts';
+import { mapSplit } from '../stages/map.ts';
+import type { Split } from '../stages/map.ts';
+import { reduceGroups } from '../stages/reduce.ts';
+import { startRun } from '../stages/run.ts';
+import type { Executor, Monitoring } from './executor.ts';
+
+interface InlineOptions extends Monitoring {
+  params?: object;
+  /** As `groupby` set them. */
+  groups?: GroupOptions;
+}
+
+/** Runs a job in this thread and in memory, one task for each split. */
+export async function* runInline(
+  engine: EngineCore,
+  job: AnyJob,
+  splits: readonly Split[],
+  { params, signal, onProgress, groups }: InlineOptions,
+): AsyncGenerator<FrameData> {
+  let total = splits.reduce((rows, { frame }) => rows + frame.labels.length, 0);
+  let done = 0;
+  const onRows =
+    onProgress && ((stage: 'map' | 'reduce', rows: number) => onProgress({ stage, done: (done += rows), total }));
+  const run = startRun(engine, job, { params, signal, onRows });
+  let blocks: FrameData[] = [];
+  for (const split of splits) for await (const block of mapSplit(run, split)) blocks.push(block);
+  let schema = blocks.map(schemaOf).reduce(mergeSchemas, EMPTY_SCHEMA);
+  checkMapped(run.plan, schema);
+  if (run.plan.reducer) {
+    const grouped = schema.rows > 0 ? [groupFrame(stackFrames(blocks), run.plan, groups)] : [];
+    blocks = [];
+    total = grouped[0]?.frame.labels.length ?? 0;
+    done = 0;
+    for await (const block of reduceGroups(run, grouped)) blocks.push(block);
+    schema = blocks.map(schemaOf).reduce(mergeSchemas, EMPTY_SCHEMA);
+  }
+  yield* resultParts(engine, run.plan, schema, [blocks]);
+}
+
+/** The executor `inline`: any closure, in any runtime. */
+export const inlineExecutor: Executor = {
+  options: [],
+  async *run(request) {
+    const job = await request.loadJob();
+    const splits: Split[] = [];
+    for await (const split of request.splits()) splits.push(split);
+    yield* runInline(isFrame(request.input) ? request.input.engine : request.engine, job, splits, request);
+  },
+};

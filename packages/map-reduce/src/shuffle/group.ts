@@ -1,0 +1,65 @@
+import type { FrameData } from '@blockframe/core';
+import {
+  BlockframeError,
+  gapsColumn,
+  groupRows,
+  positionOf,
+  quote,
+  rowsByGroup,
+  sortOrder,
+  takeValues,
+} from '@blockframe/core/kit';
+import type { Column, GroupOptions } from '@blockframe/core/kit';
+import type { Grouping } from '../plan.ts';
+import { takeFrame } from './blocks.ts';
+
+/** Rows in the order in which a reducer takes them. Group `g` is the rows from `starts[g]` to `starts[g + 1]`. */
+export interface GroupedBlock {
+  readonly frame: FrameData;
+  readonly starts: Int32Array;
+  /** The first group is the last one of the block before. */
+  readonly continues: boolean;
+  /** The last group does not go on in another block. */
+  readonly complete: boolean;
+}
+
+const TAG = '\0key';
+/** The name under which a reducer's output carries part `k` of its group's key. */
+export const tagName = (k: number): string => TAG + k;
+export const isTag = (name: string): boolean => name.startsWith(TAG);
+
+export const keyNames = (frame: FrameData, { groupCols }: Grouping): readonly string[] => groupCols ?? frame.columns;
+
+/** Columns, or the labels, by name. A name that these rows lack gives gaps, since other rows may have it. */
+export function keysOf(frame: FrameData, names: readonly string[]): Column[] {
+  const { data, labels } = frame;
+  if (names.length === 0) return [gapsColumn('float64', labels.length)];
+  return names.map((name) => {
+    const key = data[positionOf(frame, name)] ?? (labels.name === name ? labels.column : null);
+    if (key?.dtype !== 'object') return key ?? gapsColumn('float64', labels.length);
+    const message = `Column ${quote(name)} has dtype object, whose values have no order. Group and order by text, numbers or dates.`;
+    throw new BlockframeError('BAD_DTYPE', message, { column: name });
+  });
+}
+
+/** The rows by key, then by `orderCols`, then as they stand, and where each group starts among them. */
+export function groupOrder(
+  frame: FrameData,
+  grouping: Grouping,
+  options: GroupOptions = { sort: true },
+): { rows: Int32Array; starts: Int32Array } {
+  const groups = groupRows(keysOf(frame, keyNames(frame, grouping)), options);
+  if (grouping.orderCols.length === 0) return rowsByGroup(groups);
+  const order = sortOrder(keysOf(frame, grouping.orderCols), { ascending: grouping.ascending });
+  const { rows, starts } = rowsByGroup({ ids: takeValues(groups.ids, order), firsts: groups.firsts });
+  return { rows: takeValues(order, rows), starts };
+}
+
+/**
+ * All of a frame's rows, grouped and in order.
+ * @example reduceGroups(run, [groupFrame(mapped, run.plan)])
+ */
+export function groupFrame(frame: FrameData, grouping: Grouping, options?: GroupOptions): GroupedBlock {
+  const { rows, starts } = groupOrder(frame, grouping, options);
+  return { frame: takeFrame(frame, rows), starts, continues: false, complete: true };
+}

@@ -7,6 +7,7 @@ import { mapReducePlugin } from '@blockframe/map-reduce';
 import { memoryOptimizer } from '@blockframe/memory-optimizer';
 import { nanops } from '@blockframe/nanops';
 import { bottleneck } from '@blockframe/reducers-bottleneck';
+import { relational } from '@blockframe/relational';
 
 /**
  * The engine with every plugin.
@@ -18,6 +19,7 @@ export const engine = createEngine(
   applyPlugin(),
   jsonNormalizePlugin(),
   memoryOptimizer(),
+  relational(),
   mapReducePlugin(),
   io(),
   ioArrow(),

@@ -19,6 +19,8 @@ export interface Reducer {
 export interface ByteSource {
   /** What messages call it. */
   readonly name?: string;
+  /** The caller's limit, for a format that has compression of its own. */
+  readonly maxDecompressedBytes?: number;
   chunks(): AsyncIterable<Uint8Array>;
   bytes(): Promise<Uint8Array>;
 }

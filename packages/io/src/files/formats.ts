@@ -74,7 +74,11 @@ export async function readSource<P>(
   options: ReadOptions,
 ): Promise<Frame<OpenSchema, P>> {
   const { format, compression, maxDecompressedBytes, ...rest } = options;
-  return (await formatFor(engine, 'read', source.name, format).read(engine, source, rest)) as Frame<OpenSchema, P>;
+  return (await formatFor(engine, 'read', source.name, format).read(
+    engine,
+    { ...source, maxDecompressedBytes },
+    rest,
+  )) as Frame<OpenSchema, P>;
 }
 
 /**

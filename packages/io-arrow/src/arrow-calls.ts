@@ -57,7 +57,7 @@ export function arrowFormat(extensions: readonly string[], usual: 'file' | 'stre
     extensions,
     async read(engine, source, options) {
       const [{ decodeArrow }, bytes] = await Promise.all([import('./arrow/read.ts'), source.bytes()]);
-      return decodeArrow(engine, new Reading('Arrow', bytes, options, source.name));
+      return decodeArrow(engine, new Reading('Arrow', bytes, options, source));
     },
     async *write(parts, options) {
       const format = formatOf(options, usual);

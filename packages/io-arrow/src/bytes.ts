@@ -11,14 +11,33 @@ export const wordsOf = (array: TypedArray): Int32Array =>
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
+export const sizeOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((size, piece) => size + piece.length, 0);
+
 export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const joined = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+  const joined = new Uint8Array(sizeOf(pieces));
   let at = 0;
   for (const piece of pieces) {
     joined.set(piece, at);
     at += piece.length;
   }
   return joined;
+}
+
+/** Empties `pieces`. Small ones are joined, so that a sink is not called for each pad; large ones pass uncopied. */
+export function* drain(pieces: Uint8Array[]): Generator<Uint8Array> {
+  const small: Uint8Array[] = [];
+  for (const piece of pieces.splice(0)) {
+    if (piece.length < 1 << 16) small.push(piece);
+    else yield* small.length > 0 ? [joinBytes(small.splice(0)), piece] : [piece];
+  }
+  if (small.length > 0) yield joinBytes(small);
+}
+
+/** Seven bits a byte, the lowest first. */
+export function varint(value: number): Uint8Array {
+  const bytes = new Uint8Array(Math.ceil((32 - Math.clz32(value | 1)) / 7));
+  for (let i = 0; i < bytes.length; i++) bytes[i] = (value >>> (7 * i)) | (i + 1 < bytes.length ? 0x80 : 0);
+  return bytes;
 }
 
 /** `doubles` times `scale` as 64-bit integers, written word by word because making bigints is slow. NaN gives 0. */

@@ -1,27 +1,28 @@
 import { checkChoice, checkOptions } from '@blockframe/core/kit';
 import type { AnyEngine, FileFormat, Frame, FrameData, OpenSchema } from '@blockframe/core';
 import { joinBytes } from './bytes.ts';
-import type { Compression, RowGroup } from './parquet/row-group.ts';
+import type { RowGroup } from './parquet/row-group.ts';
+import type { Codec } from './parquet/write-column.ts';
 import { Reading } from './reading.ts';
 import type { ReadOptions } from './reading.ts';
 
 export interface ParquetOptions {
-  /** By default `snappy`. */
-  compression?: Compression;
+  /** How pages are compressed. By default `snappy`. */
+  codec?: Codec;
 }
 
-function compressionOf(call: string, options: ParquetOptions): Compression {
-  checkOptions(call, options, ['compression']);
-  return checkChoice('compression', options.compression ?? 'snappy', ['snappy', 'none']);
+function codecOf(call: string, options: ParquetOptions): Codec {
+  checkOptions(call, options, ['codec']);
+  return checkChoice('codec', options.codec ?? 'snappy', ['snappy', 'none']);
 }
 
 async function* streamParquet(
   parts: AsyncIterable<FrameData> | Iterable<FrameData>,
   options: ParquetOptions,
 ): AsyncGenerator<Uint8Array> {
-  const compression = compressionOf('toParquet', options);
+  const codec = codecOf('toParquet', options);
   const { joinRowGroups, rowGroupsOf } = await import('./parquet/write.ts');
-  yield* joinRowGroups(rowGroupsOf(parts, compression));
+  yield* joinRowGroups(rowGroupsOf(parts, codec));
 }
 
 /**
@@ -51,8 +52,8 @@ export async function toParquet(frame: FrameData, options: ParquetOptions = {}):
  * @example const group = await encodeRowGroup(part); port.postMessage(group, [group.bytes.buffer]);
  */
 export async function encodeRowGroup(frame: FrameData, options: ParquetOptions = {}): Promise<RowGroup> {
-  const compression = compressionOf('encodeRowGroup', options);
-  return (await import('./parquet/write.ts')).wholeRowGroup(frame, compression);
+  const codec = codecOf('encodeRowGroup', options);
+  return (await import('./parquet/write.ts')).wholeRowGroup(frame, codec);
 }
 
 /**
@@ -69,7 +70,7 @@ export const parquetFormat: FileFormat = {
   extensions: ['.parquet'],
   async read(engine, source, options) {
     const [{ decodeParquet }, bytes] = await Promise.all([import('./parquet/read.ts'), source.bytes()]);
-    return decodeParquet(engine, new Reading('Parquet', bytes, options, source.name));
+    return decodeParquet(engine, new Reading('Parquet', bytes, options, source));
   },
   write: streamParquet,
 };

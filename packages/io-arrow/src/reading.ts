@@ -1,4 +1,5 @@
 import { BlockframeError, checkInteger, checkOptions, escapeControls, quote } from '@blockframe/core/kit';
+import type { ByteSource } from '@blockframe/core';
 import { bytesOf } from './bytes.ts';
 
 export interface ReadOptions {
@@ -37,14 +38,16 @@ export class Reading {
   private readonly limit: number;
   private spent = 0;
 
-  constructor(format: FormatName, input: Uint8Array | ArrayBuffer, options: ReadOptions = {}, file?: string) {
+  constructor(format: FormatName, input: Uint8Array | ArrayBuffer, options: ReadOptions = {}, source?: ByteSource) {
     checkOptions(`read${format}`, options, ['columns', 'maxDecompressedBytes']);
     const isView = ArrayBuffer.isView(input);
     if (!isView && typeof input?.byteLength !== 'number') {
       const message = `read${format} takes a Uint8Array or an ArrayBuffer, not ${quote(input)}. For a path, use readFile.`;
       throw new BlockframeError('BAD_INPUT', message);
     }
-    const { columns, maxDecompressedBytes: limit = defaultLimit(input.byteLength) } = options;
+    const { columns, maxDecompressedBytes: limit = source?.maxDecompressedBytes ?? defaultLimit(input.byteLength) } =
+      options;
+    const file = source?.name;
     if (columns !== undefined && !Array.isArray(columns)) {
       throw new BlockframeError('BAD_OPTION', `columns must be a list of names, not ${quote(columns)}.`);
     }

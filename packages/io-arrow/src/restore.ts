@@ -8,6 +8,7 @@ import {
   rangeLabels,
   toDense,
   toDictionary,
+  toSparse,
   withoutDictionary,
 } from '@blockframe/core/kit';
 import type { Column, Labels } from '@blockframe/core/kit';
@@ -48,8 +49,13 @@ function restoreOurs(engine: AnyEngine, reading: Reading, read: Column, field: F
     const problem = `has the dtype ${quote(field.custom)} in column ${quote(field.name)}. Add the plugin that provides it, or leave the column out with the columns option.`;
     throw reading.error('UNKNOWN_DTYPE', problem, field.name);
   }
-  const store = field.dictionary ? toDictionary : field.sparse ? withoutDictionary : toDense;
-  return makeColumn({ ...store(column), dtype: field.dtype, custom, categorical: field.category === true });
+  const store = field.dictionary ? toDictionary : field.sparse ? toSparse : toDense;
+  return makeColumn({
+    ...store(field.dictionary ? column : withoutDictionary(column)),
+    dtype: field.dtype,
+    custom,
+    categorical: field.category === true,
+  });
 }
 
 function restoreForeign(read: Column, stale: Field | undefined): Column {

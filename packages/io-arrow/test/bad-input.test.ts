@@ -42,7 +42,7 @@ describe.each(FORMATS)('$name', ({ name, write, read }) => {
 
   test("does not apply our metadata to another writer's values", async () => {
     const df = bf.frame({ doc: [[1111], [2222]], kept: [[1], [2]] }, { index: ['x', 'y'] });
-    const bytes = name === 'parquet' ? await df.toParquet({ compression: 'none' }) : await write(df);
+    const bytes = name === 'parquet' ? await df.toParquet({ codec: 'none' }) : await write(df);
     const unsigned =
       name === 'parquet'
         ? replaced(bytes, '\x18\nblockframe\x19', '\x18\nother tool\x19')

@@ -107,7 +107,7 @@ describe.each(FORMATS)('$name', ({ name, write, read }) => {
 test('row groups survive a transfer, in either compression', () =>
   fc.assert(
     fc.asyncProperty(tables, async (df) => {
-      const groups = [await encodeRowGroup(df.slice(0, 5)), await encodeRowGroup(df.slice(5), { compression: 'none' })];
+      const groups = [await encodeRowGroup(df.slice(0, 5)), await encodeRowGroup(df.slice(5), { codec: 'none' })];
       const moved = groups.map((group) => structuredClone(group, { transfer: [group.bytes.buffer] }));
       expect((await bf.readParquet(await collect(assembleParquet(moved)))).toColumns()).toEqual(df.toColumns());
     }),

@@ -9,6 +9,6 @@ expectTypeOf((await bf.readParquet(bytes)).expect({ id: 'int64' }).col('id').get
 expectTypeOf((await readArrow(bf, bytes)).toArrow()).toEqualTypeOf<Promise<Uint8Array<ArrayBuffer>>>();
 
 // @ts-expect-error there is no such codec
-await bf.frame({ id: [1] }).toParquet({ compression: 'rar' });
+await bf.frame({ id: [1] }).toParquet({ codec: 'rar' });
 // @ts-expect-error the plugin is not loaded
 await createEngine().readParquet(bytes);

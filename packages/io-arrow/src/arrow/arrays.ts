@@ -1,11 +1,13 @@
 import {
   concatColumns,
+  concatValues,
   DTYPES,
   dtypeOfArray,
   gapsColumn,
   makeColumn,
   makeText,
   presenceFromBitmap,
+  presentBitmap,
   presentRows,
   spreadColumn,
   takeValues,
@@ -198,13 +200,38 @@ function codedColumn(batches: readonly Batch[], field: Field): Column {
   return makeColumn({ ...concatColumns(parts), categorical: true });
 }
 
+/** Floats that are mostly present go straight to a dense column, with NaN in their gaps. */
+function denseFloats(batches: readonly Batch[]): Column | undefined {
+  const [{ type }] = batches;
+  if (type.typeId !== Type.Float || type.precision === Precision.HALF) return undefined;
+  if (batches.some(({ values, length }) => values.length !== length)) return undefined;
+  if (batches.reduce((lead, { length, nullCount }) => lead + length - 2 * nullCount, 0) <= 0) return undefined;
+  const values = concatValues(batches.map((batch) => batch.values)) as Float32Array | Float64Array;
+  let start = 0;
+  for (const batch of batches) {
+    const presence = presenceOf(batch);
+    if (presence) markGaps(values.subarray(start, start + batch.length), presentBitmap(presence));
+    start += batch.length;
+  }
+  return makeColumn({ dtype: dtypeOfArray(values), values });
+}
+
+function markGaps(values: Float32Array | Float64Array, bitmap: Int32Array): void {
+  for (let w = 0; w < bitmap.length; w++) {
+    for (let gaps = ~bitmap[w]; gaps !== 0; gaps &= gaps - 1) {
+      const row = 32 * w + 31 - Math.clz32(gaps & -gaps);
+      if (row < values.length) values[row] = NaN;
+    }
+  }
+}
+
 /** One column from its arrays in one or more batches. It shares no memory with the file. */
 export function arrowColumn(batches: readonly Batch[], field: Field): Column {
   const { type } = batches[0];
   if (type.typeId === Type.Dictionary) return codedColumn(batches, field);
   const meaning = meaningOf(type, field.metadata?.get('ARROW:extension:name'));
   if (!meaning) return nestedColumn(batches.flatMap(nestedRows));
-  const column = interpret(concatColumns(batches.map(rawColumn)), meaning);
+  const column = denseFloats(batches) ?? interpret(concatColumns(batches.map(rawColumn)), meaning);
   const { values } = column;
   const borrowed = ArrayBuffer.isView(values) && values.buffer === batches[0].values?.buffer;
   return borrowed ? makeColumn({ ...column, values: values.slice() }) : column;

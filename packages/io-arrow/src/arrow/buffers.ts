@@ -35,7 +35,7 @@ const markNumbers = /* @__PURE__ */ perArrayType((values: NumberArray, bitmap: I
 });
 
 /** Which of a dense column's floats are not NaN. */
-export function numbersBitmap({ dtype, values }: Column): Int32Array {
+function numbersBitmap({ dtype, values }: Column): Int32Array {
   const numbers = dtype === 'float16' ? decodeHalves(values as Uint16Array) : (values as NumberArray);
   return markNumbers(numbers, new Int32Array((numbers.length + 31) >>> 5));
 }

@@ -82,7 +82,7 @@ function decodeMessages(reading: Reading): Messages {
   ];
   for (const step of steps) step();
   for (const batch of messages.records) checkLengths(batch.nodes, batch.body!, batch.length!);
-  for (const { data, body } of messages.dictionaries) checkLengths(data.nodes, body, 0);
+  for (const { data, body } of messages.dictionaries) checkLengths(data.nodes, body!, 0);
   // A file's dictionaries may stand anywhere in it; a stream's take effect in order.
   return isFile ? { ...messages, dictsBeforeRecord: undefined } : messages;
 }

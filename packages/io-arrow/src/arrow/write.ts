@@ -20,7 +20,7 @@ import { writeFooter } from '@uwdata/flechette/src/encode/footer.js';
 import { writeMessage } from '@uwdata/flechette/src/encode/message.js';
 import { encodeMetadata } from '@uwdata/flechette/src/encode/metadata.js';
 import { encodeRecordBatch } from '@uwdata/flechette/src/encode/record-batch.js';
-import { joinBytes } from '../bytes.ts';
+import { drain, joinBytes } from '../bytes.ts';
 import { joinLayouts, noParts, partOf } from '../layout.ts';
 import type { Field, Layout, Part } from '../layout.ts';
 import { WRITER } from '../metadata.ts';
@@ -157,16 +157,6 @@ export function encodeArrow(frame: FrameData, format: IpcFormat, forPandas: bool
   Array.from(writer.writePart(part));
   writer.finish();
   return joinBytes(writer.pieces);
-}
-
-/** Small pieces are joined, so that a sink is not called for each pad; large ones pass uncopied. */
-function* drain(pieces: Uint8Array[]): Generator<Uint8Array> {
-  const small: Uint8Array[] = [];
-  for (const piece of pieces.splice(0)) {
-    if (piece.length < 1 << 16) small.push(piece);
-    else yield* small.length > 0 ? [joinBytes(small.splice(0)), piece] : [piece];
-  }
-  if (small.length > 0) yield joinBytes(small);
 }
 
 export async function* streamArrow(

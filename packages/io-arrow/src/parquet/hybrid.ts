@@ -2,15 +2,13 @@
 // number a row; these loops go straight between it and our bitmaps and codes.
 import { perArrayType, popcount } from '@blockframe/core/kit';
 import type { Codes, NumberArray } from '@blockframe/core/kit';
+import { varint } from '../bytes.ts';
 
 export const bitWidth = (largest: number): number => 32 - Math.clz32(largest);
 
 /** The header of a run: of `count` repeats of the value after it, or of `count` bit-packed values. */
 export function runHeader(count: number, packed: boolean): Uint8Array {
-  const bytes: number[] = [];
-  let rest = packed ? 2 * Math.ceil(count / 8) + 1 : 2 * count;
-  for (; rest >= 0x80; rest >>>= 7) bytes.push(rest | 0x80);
-  return Uint8Array.of(...bytes, rest);
+  return varint(packed ? 2 * Math.ceil(count / 8) + 1 : 2 * count);
 }
 
 const packWords = /* @__PURE__ */ perArrayType(

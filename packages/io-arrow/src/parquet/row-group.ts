@@ -1,38 +1,29 @@
 import { sliceColumn } from '@blockframe/core/kit';
-import { snappyCompress } from 'hyparquet-writer/src/snappy.js';
-import { snappyCompressor } from 'hysnappy';
-import { joinBytes } from '../bytes.ts';
 import type { Layout, Part } from '../layout.ts';
 import { writeColumn } from './write-column.ts';
-import type { ColumnChunk } from './write-column.ts';
+import type { Codec, ColumnChunk } from './write-column.ts';
 
-export type Compression = 'snappy' | 'none';
-
-/** Some rows of a table, encoded. It is plain data: post it to another thread, and transfer `bytes.buffer`. */
-export interface RowGroup {
-  readonly bytes: Uint8Array<ArrayBuffer>;
+export interface GroupSummary {
   readonly rows: number;
-  readonly compression: Compression;
+  readonly codec: Codec;
   readonly layout: Layout;
   readonly chunks: readonly ColumnChunk[];
 }
 
-let compressSnappy: ((page: Uint8Array) => Uint8Array) | undefined;
-
-function startSnappy(): (page: Uint8Array) => Uint8Array {
-  try {
-    return snappyCompressor();
-  } catch {
-    // WebAssembly is missing or forbidden.
-    return snappyCompress;
-  }
+/** Some rows of a table, encoded. It is plain data: post it to another thread, and transfer `bytes.buffer`. */
+export interface RowGroup extends GroupSummary {
+  readonly bytes: Uint8Array<ArrayBuffer>;
 }
 
-export function rowGroupOf({ layout, data }: Part, compression: Compression, start: number, end: number): RowGroup {
-  const compress = compression === 'none' ? (page: Uint8Array) => page : (compressSnappy ??= startSnappy());
-  const pages: Uint8Array[] = [];
+/** A row group that stays on its thread, so that its pieces may be views of the frame's buffers. */
+export interface LooseGroup extends GroupSummary {
+  readonly pieces: Uint8Array[];
+}
+
+export function encodeRows({ layout, data }: Part, codec: Codec, start: number, end: number): LooseGroup {
+  const pieces: Uint8Array[] = [];
   const chunks = data.map((column, i) =>
-    writeColumn(sliceColumn(column, start, end), layout.columns[i], compress, pages),
+    writeColumn(sliceColumn(column, start, end), layout.columns[i], codec, pieces),
   );
-  return { bytes: joinBytes(pages), rows: end - start, compression, layout, chunks };
+  return { pieces, rows: end - start, codec, layout, chunks };
 }

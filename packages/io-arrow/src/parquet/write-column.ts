@@ -14,10 +14,13 @@ import {
 import type { Column, NumberArray, Text, TypedArray, Values } from '@blockframe/core/kit';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
-import { bytesOf, joinBytes, viewOf } from '../bytes.ts';
+import { bytesOf, sizeOf, viewOf } from '../bytes.ts';
 import type { Field } from '../layout.ts';
 import { machineValues } from '../machine-values.ts';
 import { bitWidth, packCodes, runHeader } from './hybrid.ts';
+import { compressPieces } from './snappy.ts';
+
+export type Codec = 'snappy' | 'none';
 
 type PageHeader = Parameters<typeof writePageHeader>[1];
 
@@ -116,21 +119,16 @@ function levels(bitmap: Uint8Array | null, start: number, end: number): Uint8Arr
 }
 
 /** Adds the column's pages to `output`. */
-export function writeColumn(
-  source: Column,
-  field: Field,
-  compress: (page: Uint8Array) => Uint8Array,
-  output: Uint8Array[],
-): ColumnChunk {
+export function writeColumn(source: Column, field: Field, codec: Codec, output: Uint8Array[]): ColumnChunk {
   let size = 0;
   let uncompressedSize = 0;
-  const writePage = (page: Uint8Array, header: Omit<PageHeader, `${string}_page_size`>): void => {
-    const body = compress(page);
+  const writePage = (page: Uint8Array[], header: Omit<PageHeader, `${string}_page_size`>): void => {
+    const body = codec === 'snappy' ? compressPieces(page) : page;
     const writer = new ByteWriter(40);
-    writePageHeader(writer, { ...header, uncompressed_page_size: page.length, compressed_page_size: body.length });
-    output.push(writer.getBytes(), body);
-    size += writer.offset + body.length;
-    uncompressedSize += writer.offset + page.length;
+    writePageHeader(writer, { ...header, uncompressed_page_size: sizeOf(page), compressed_page_size: sizeOf(body) });
+    output.push(writer.getBytes(), ...body);
+    size += writer.offset + sizeOf(body);
+    uncompressedSize += writer.offset + sizeOf(page);
   };
 
   const column = storedForm(source);
@@ -138,7 +136,7 @@ export function writeColumn(
   const coding = codingOf(column);
   if (coding) {
     const header = { num_values: coding.dictionary.length, encoding: 'PLAIN' } as const;
-    writePage(plainValues(coding.dictionary, field), { type: 'DICTIONARY_PAGE', dictionary_page_header: header });
+    writePage([plainValues(coding.dictionary, field)], { type: 'DICTIONARY_PAGE', dictionary_page_header: header });
   }
   const dictionarySize = size;
   const width = coding ? Math.max(bitWidth(coding.dictionary.length - 1), 1) : 0;
@@ -156,7 +154,7 @@ export function writeColumn(
           packCodes(coding.codes.subarray(from, to), coding.base, width),
         ]
       : [plainValues(sliceValues(column.values, from, to), field)];
-    writePage(joinBytes([...levels(bitmap, start, end), ...values]), {
+    writePage([...levels(bitmap, start, end), ...values], {
       type: 'DATA_PAGE',
       data_page_header: {
         num_values: end - start,

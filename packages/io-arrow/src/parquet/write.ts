@@ -3,13 +3,14 @@ import type { FrameData } from '@blockframe/core';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { arrowSchema, builderInto, writeSchema } from '../arrow/schema.ts';
-import { joinBytes } from '../bytes.ts';
+import { drain, joinBytes, sizeOf } from '../bytes.ts';
 import { joinLayouts, noParts, partOf } from '../layout.ts';
 import type { Field, Layout } from '../layout.ts';
 import { WRITER } from '../metadata.ts';
 import { encodePandasMetadata } from '../pandas-metadata.ts';
-import { rowGroupOf } from './row-group.ts';
-import type { Compression, RowGroup } from './row-group.ts';
+import { encodeRows } from './row-group.ts';
+import type { GroupSummary, LooseGroup, RowGroup } from './row-group.ts';
+import type { Codec } from './write-column.ts';
 
 type FileMetadata = Parameters<typeof writeMetadata>[1];
 type GroupMetadata = FileMetadata['row_groups'][number];
@@ -39,7 +40,7 @@ function parquetType({ dtype, unit }: Field): Omit<SchemaElement, 'name'> {
   return { type: 'BYTE_ARRAY', converted_type: 'UTF8', logical_type: { type: 'STRING' } };
 }
 
-function groupMetadata({ rows, chunks, layout, compression, bytes }: RowGroup, start: number): GroupMetadata {
+function groupMetadata({ rows, chunks, layout, codec }: GroupSummary, start: number): GroupMetadata {
   let offset = start;
   const columns = chunks.map((chunk, i): GroupMetadata['columns'][number] => {
     const first = offset;
@@ -51,7 +52,7 @@ function groupMetadata({ rows, chunks, layout, compression, bytes }: RowGroup, s
         type: parquetType(layout.columns[i]).type!,
         encodings: coded ? ['PLAIN', 'RLE', 'RLE_DICTIONARY'] : ['PLAIN', 'RLE'],
         path_in_schema: [layout.columns[i].name],
-        codec: compression === 'none' ? 'UNCOMPRESSED' : 'SNAPPY',
+        codec: codec === 'none' ? 'UNCOMPRESSED' : 'SNAPPY',
         num_values: BigInt(rows),
         total_uncompressed_size: BigInt(chunk.uncompressedSize),
         total_compressed_size: BigInt(chunk.size),
@@ -66,7 +67,7 @@ function groupMetadata({ rows, chunks, layout, compression, bytes }: RowGroup, s
     num_rows: BigInt(rows),
     total_byte_size: BigInt(chunks.reduce((size, chunk) => size + chunk.uncompressedSize, 0)),
     file_offset: BigInt(start),
-    total_compressed_size: BigInt(bytes.length),
+    total_compressed_size: BigInt(offset - start),
   };
 }
 
@@ -106,7 +107,9 @@ function footer(layout: Layout, groups: GroupMetadata[], rows: number): Uint8Arr
   return writer.getBytes();
 }
 
-export async function* joinRowGroups(groups: AsyncIterable<RowGroup> | Iterable<RowGroup>): AsyncGenerator<Uint8Array> {
+export async function* joinRowGroups(
+  groups: AsyncIterable<RowGroup | LooseGroup> | Iterable<RowGroup>,
+): AsyncGenerator<Uint8Array> {
   const written: GroupMetadata[] = [];
   let layout: Layout | undefined;
   let offset = signature().length;
@@ -116,9 +119,10 @@ export async function* joinRowGroups(groups: AsyncIterable<RowGroup> | Iterable<
     layout = layout ? joinLayouts(layout, group.layout) : group.layout;
     if (group.rows === 0 && written.length > 0) continue;
     written.push(groupMetadata(group, offset));
-    offset += group.bytes.length;
+    const pieces = 'bytes' in group ? [group.bytes] : group.pieces;
+    offset += sizeOf(pieces);
     rows += group.rows;
-    yield group.bytes;
+    yield* drain(pieces);
   }
   if (!layout) throw noParts();
   yield footer(layout, written, rows);
@@ -126,18 +130,19 @@ export async function* joinRowGroups(groups: AsyncIterable<RowGroup> | Iterable<
 
 export async function* rowGroupsOf(
   frames: AsyncIterable<FrameData> | Iterable<FrameData>,
-  compression: Compression,
-): AsyncGenerator<RowGroup> {
+  codec: Codec,
+): AsyncGenerator<LooseGroup> {
   let model: Layout | undefined;
   for await (const frame of frames) {
     const part = partOf(frame, model);
     model ??= part.layout;
     for (let start = 0; start === 0 || start < part.rows; start += ROWS_PER_GROUP) {
-      yield rowGroupOf(part, compression, start, Math.min(start + ROWS_PER_GROUP, part.rows));
+      yield encodeRows(part, codec, start, Math.min(start + ROWS_PER_GROUP, part.rows));
     }
   }
 }
 
-export function wholeRowGroup(frame: FrameData, compression: Compression): RowGroup {
-  return rowGroupOf(partOf(frame), compression, 0, frame.labels.length);
+export function wholeRowGroup(frame: FrameData, codec: Codec): RowGroup {
+  const { pieces, ...summary } = encodeRows(partOf(frame), codec, 0, frame.labels.length);
+  return { ...summary, bytes: joinBytes(pieces) };
 }

@@ -10,8 +10,9 @@ import { rowsOfMask, takeEntries } from './take.ts';
 import { makeText } from './text.ts';
 import { scatterInto, takeValues } from './values.ts';
 
+// Only NaN fails `>= -Infinity`. Unlike `x === x`, V8 compiles that test with no branch.
 const markNumbers = /* @__PURE__ */ perArrayType((values: NumberArray, mask: Uint8Array) => {
-  for (let i = 0; i < values.length; i++) mask[i] = +(values[i] === values[i]);
+  for (let i = 0; i < values.length; i++) mask[i] = +(values[i] >= -Infinity);
   return mask;
 });
 

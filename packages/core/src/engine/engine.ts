@@ -27,6 +27,7 @@ import type {
   WithPlugins,
 } from '../types.ts';
 import type { PlainFunction, Plugin, TypesOf } from './plugin.ts';
+import { keepFreedMemory } from './heap.ts';
 import { buildRegistry } from './registry.ts';
 import type { Registry } from './registry.ts';
 
@@ -109,6 +110,7 @@ function installMethods(prototype: object, methods: Iterable<readonly [string, P
  * @example const bf = createEngine(nanops()); bf.series([1, NaN, 3]).mean();
  */
 export function createEngine<const Plugins extends readonly Plugin[]>(...plugins: Plugins): Engine<TypesOf<Plugins>> {
+  keepFreedMemory();
   const makers = {
     Series: class Series extends SeriesBase {},
     Frame: class DataFrame extends FrameBase {},

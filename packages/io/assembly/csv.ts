@@ -1,6 +1,10 @@
 // SIMD twins of the CSV reader's plain loops. They take only regular input and leave the rest to those loops.
 // Every pointer is an address in the workspace that src/csv/workspace.ts lays out, with slack after each area.
 
+import { prepareNumbers } from './csv-numbers';
+
+export { numbers } from './csv-numbers';
+
 const LF: u8 = 10;
 const CR: u8 = 13;
 const APOSTROPHE: u8 = 39;
@@ -9,8 +13,14 @@ const APOSTROPHE: u8 = 39;
 const SHUFFLES: usize = 1024;
 /** For each shuffle, the number of bytes that it keeps. */
 const KEPT: usize = SHUFFLES + 512 * 8;
+/** Vectors that loops load once, because V8 builds a constant vector anew at each use. */
+const LFS: usize = KEPT + 512;
+const CRS: usize = LFS + 16;
 
 export function prepare(): void {
+  v128.store(LFS, i8x16.splat(LF));
+  v128.store(CRS, i8x16.splat(CR));
+  prepareNumbers();
   for (let key: usize = 0; key < 512; key++) {
     let second = key >> 8;
     let kept: usize = 0;
@@ -29,8 +39,8 @@ function maskOf(a: v128, b: v128, c: v128, d: v128): u64 {
   return (<u64>(<u32>low)) | ((<u64>(<u32>high)) << 32);
 }
 
-function breaksIn(bytes: v128): v128 {
-  return v128.or(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(bytes, i8x16.splat(CR)));
+function breaksIn(bytes: v128, lfs: v128, crs: v128): v128 {
+  return v128.or(i8x16.eq(bytes, lfs), i8x16.eq(bytes, crs));
 }
 
 /** Bit i is set if an odd number of bits up to i are. */
@@ -61,6 +71,8 @@ export function scan(
 ): i32 {
   const seps = i8x16.splat(<i8>sep);
   const quotes = i8x16.splat(<i8>quote);
+  const lfs = v128.load(LFS);
+  const crs = v128.load(CRS);
   let rowStart = <usize>load<i32>(state);
   let cellStart = rowStart;
   let line = load<i32>(state, 4);
@@ -78,7 +90,7 @@ export function scan(
     const d = v128.load(base, 48);
     const quoteBits = maskOf(i8x16.eq(a, quotes), i8x16.eq(b, quotes), i8x16.eq(c, quotes), i8x16.eq(d, quotes));
     const sepBits = maskOf(i8x16.eq(a, seps), i8x16.eq(b, seps), i8x16.eq(c, seps), i8x16.eq(d, seps));
-    const breakBits = maskOf(breaksIn(a), breaksIn(b), breaksIn(c), breaksIn(d));
+    const breakBits = maskOf(breaksIn(a, lfs, crs), breaksIn(b, lfs, crs), breaksIn(c, lfs, crs), breaksIn(d, lfs, crs));
     const quoted = prefixXor(quoteBits) ^ inside;
     const opening = quoteBits & quoted;
     const closing = quoteBits & ~quoted;
@@ -217,9 +229,15 @@ export function intern(text: usize, offsets: usize, count: i32, most: i32, codes
   const firsts = table + 2 * (mask + 1);
   memory.fill(table, 0, 2 * (mask + 1));
   let distinct = 0;
+  let lastSize = -1;
+  let lastCode = 0;
   for (let i = 0; i < count; i++) {
     const start = load<i32>(offsets + 4 * i);
     const size = load<i32>(offsets + 4 * i, 4) - start;
+    if (size === lastSize && sameBytes(text + start, text + start - size, size)) {
+      store<u16>(codes + 2 * i, <u16>lastCode);
+      continue;
+    }
     let slot = hashOf(text + start, size) & mask;
     let code = <i32>load<u16>(table + 2 * slot) - 1;
     for (let probes = 0; code >= 0; probes++) {
@@ -237,6 +255,8 @@ export function intern(text: usize, offsets: usize, count: i32, most: i32, codes
       store<i32>(firsts + 8 * code, size, 4);
     }
     store<u16>(codes + 2 * i, <u16>code);
+    lastSize = size;
+    lastCode = code;
   }
   let used = 0;
   for (let code = 0; code < distinct; code++) {

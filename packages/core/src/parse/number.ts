@@ -20,6 +20,37 @@ const LOWER_CASE = 32;
 /** The powers of ten that a double holds exactly. */
 const POWERS_OF_TEN = /* @__PURE__ */ Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 
+/** Below this, one more digit keeps a mantissa exact. */
+const ROOM_FOR_A_DIGIT = 9e14;
+/** Two doubles hold the digits of a mantissa and this many more exactly. */
+const MOST_EXTRA_DIGITS = 15;
+/** Up to here, scaling neither overflows nor loses bits to underflow. */
+const MOST_EXPONENT = 250;
+/** Far more than the relative error of `scaleExactly`. */
+const MARGIN = 2 ** -90;
+
+/** What rounding took from `a * b`, by Dekker's splitting into halves whose products are exact. */
+function productError(a: number, b: number, product: number): number {
+  const aHigh = a * 134217729 - (a * 134217729 - a);
+  const bHigh = b * 134217729 - (b * 134217729 - b);
+  return aHigh * bHigh - product + aHigh * (b - bHigh) + (a - aHigh) * bHigh + (a - aHigh) * (b - bHigh);
+}
+
+/** The double nearest to `(high + low) * 10 ** exponent`, or NaN if that is too near a tie to tell. */
+function scaleExactly(high: number, low: number, exponent: number): number {
+  if (exponent === 0) return high + low;
+  for (let left = Math.abs(exponent); left > 0; left -= 22) {
+    const power = POWERS_OF_TEN[Math.min(left, 22)];
+    const sum = high + low;
+    const rest = low - (sum - high);
+    high = exponent > 0 ? sum * power : sum / power;
+    if (exponent > 0) low = productError(sum, power, high) + rest * power;
+    else low = (sum - high * power - productError(high, power, high * power) + rest) / power;
+  }
+  const above = high + (low + high * MARGIN);
+  return above === high + (low - high * MARGIN) ? above : NaN;
+}
+
 const isBlank = (byte: number): boolean => byte === 32 || byte === 9;
 
 /**
@@ -44,17 +75,25 @@ export class NumberParser {
     const first = negative || bytes[start] === PLUS ? start + 1 : start;
     let at = first;
     let mantissa = 0;
-    for (; at < end && (bytes[at] - ZERO) >>> 0 < 10; at++) mantissa = mantissa * 10 + (bytes[at] - ZERO);
-    let digits = at - first;
-    this.padded = digits > 1 && bytes[first] === ZERO;
-    const integer = at === end;
-    let exponent = 0;
-    if (at < end && bytes[at] === this.decimalMark) {
-      const fraction = ++at;
-      for (; at < end && (bytes[at] - ZERO) >>> 0 < 10; at++) mantissa = mantissa * 10 + (bytes[at] - ZERO);
-      exponent = fraction - at;
-      digits -= exponent;
+    // The digits that `mantissa` has no room for.
+    let extra = 0;
+    let extraDigits = 0;
+    let mark = -1;
+    for (; at < end; at++) {
+      const digit = bytes[at] - ZERO;
+      if (digit >>> 0 >= 10) {
+        if (mark >= 0 || bytes[at] !== this.decimalMark) break;
+        mark = at;
+      } else if (mantissa < ROOM_FOR_A_DIGIT) mantissa = mantissa * 10 + digit;
+      else {
+        extra = extra * 10 + digit;
+        extraDigits++;
+      }
     }
+    const digits = at - first - +(mark >= 0);
+    this.padded = (mark < 0 ? at : mark) - first > 1 && bytes[first] === ZERO;
+    const integer = at === end && mark < 0;
+    let exponent = mark < 0 ? 0 : mark + 1 - at;
     if (digits === 0) return this.parseInfinity(bytes, first, end, negative);
     if (at < end) {
       if ((bytes[at++] | LOWER_CASE) !== LOWER_E || at === end) return NOT_A_NUMBER;
@@ -65,16 +104,20 @@ export class NumberParser {
       if (at < end) return NOT_A_NUMBER;
       exponent += sign * written;
     }
-    const safe = mantissa <= Number.MAX_SAFE_INTEGER;
-    // One operation on two exact doubles rounds correctly; anything else goes to the runtime's parser.
-    if (safe && Math.abs(exponent) < POWERS_OF_TEN.length) {
-      const magnitude = exponent < 0 ? mantissa / POWERS_OF_TEN[-exponent] : mantissa * POWERS_OF_TEN[exponent];
-      this.value = negative ? -magnitude : magnitude;
-    } else {
-      this.value = Number(decodeUtf8(bytes, start, end).replace(String.fromCharCode(this.decimalMark), '.'));
+    let magnitude = NaN;
+    // One operation on two exact doubles rounds correctly.
+    if (extraDigits === 0 && Math.abs(exponent) < POWERS_OF_TEN.length) {
+      magnitude = exponent < 0 ? mantissa / POWERS_OF_TEN[-exponent] : mantissa * POWERS_OF_TEN[exponent];
+    } else if (extraDigits <= MOST_EXTRA_DIGITS && Math.abs(exponent) <= MOST_EXPONENT) {
+      const shift = POWERS_OF_TEN[extraDigits];
+      magnitude = scaleExactly(mantissa * shift, productError(mantissa, shift, mantissa * shift) + extra, exponent);
     }
+    if (magnitude !== magnitude) {
+      magnitude = Number(decodeUtf8(bytes, first, end).replace(String.fromCharCode(this.decimalMark), '.'));
+    }
+    this.value = negative ? -magnitude : magnitude;
     if (!integer || (negative && mantissa === 0)) return DECIMAL;
-    return safe ? INTEGER : BIG_INTEGER;
+    return magnitude <= Number.MAX_SAFE_INTEGER ? INTEGER : BIG_INTEGER;
   }
 
   private parseInfinity(bytes: Uint8Array, start: number, end: number, negative: boolean): NumberKind {

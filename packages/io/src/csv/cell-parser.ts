@@ -5,10 +5,13 @@ import type { CsvLayout } from './layout.ts';
 import { isBlank, SPACE } from './record.ts';
 import { knownWords } from './words.ts';
 
-const POINT = 46;
+export const POINT = 46;
 const MINUS = 45;
 const SLASH = 47;
 const ZERO = 48;
+const NINE = 57;
+const LOWER_I = 105;
+const LOWER_CASE = 32;
 const GROUP_MARKS = [COMMA, POINT, SPACE, 39];
 /** No number with marks in it, and no date, is longer. */
 const LONGEST = 64;
@@ -34,7 +37,7 @@ export class CellParser {
   /** The magnitude of a big integer, in halves of 32 bits. */
   high = 0.5;
   low = 0.5;
-  readonly points = new NumberParser(POINT);
+  private readonly points = new NumberParser(POINT);
   readonly dates = new IsoDateParser();
   private readonly commas = new NumberParser(COMMA);
   private readonly words = knownWords();
@@ -52,9 +55,12 @@ export class CellParser {
     while (start < end && isBlank(bytes[end - 1])) end--;
     this.value = NaN;
     if (start === end) return kinds.GAP_WORD;
-    const size = this.thousands && this.ungroup(bytes, start, end, this.thousands);
-    const number = size ? this.parseNumber(this.scratch, 0, size) : this.parseNumber(bytes, start, end);
-    if (number) return number;
+    // Of the letters, only the i of inf starts a number.
+    if (bytes[start] <= NINE || (bytes[start] | LOWER_CASE) === LOWER_I) {
+      const size = this.thousands && this.ungroup(bytes, start, end, this.thousands);
+      const number = size ? this.parseNumber(this.scratch, 0, size) : this.parseNumber(bytes, start, end);
+      if (number) return number;
+    }
     const { gaps, trues, falses } = this.words;
     if (gaps.has(bytes, start, end)) return kinds.GAP_WORD;
     const truth = trues.has(bytes, start, end);
@@ -108,14 +114,11 @@ export class CellParser {
   }
 
   private parseBig(bytes: Uint8Array, at: number, end: number, negative: boolean): number {
-    let high = 0;
-    let low = 0;
-    for (; at < end; at++) {
-      low = low * 10 + (bytes[at] - ZERO);
-      const carry = Math.floor(low / 2 ** 32);
-      low -= carry * 2 ** 32;
-      high = high * 10 + carry;
-    }
+    let wrapped = 0;
+    for (; at < end; at++) wrapped = (Math.imul(wrapped, 10) + bytes[at] - ZERO) | 0;
+    const low = wrapped >>> 0;
+    // The rounded value is off by far less than 2^31.
+    const high = Math.round((Math.abs(this.value) - low) / 2 ** 32);
     this.high = high;
     this.low = low;
     if (negative) return high < 2 ** 31 || (high === 2 ** 31 && low === 0) ? 0 : kinds.CODE;

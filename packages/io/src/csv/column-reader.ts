@@ -1,12 +1,12 @@
-import { DECIMAL, gapsColumn, INTEGER, quote } from '@blockframe/core/kit';
+import { gapsColumn, quote } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import { inputError } from '../decode.ts';
 import * as kinds from './cell-kinds.ts';
-import { CellParser } from './cell-parser.ts';
+import { CellParser, POINT } from './cell-parser.ts';
 import { COMMA } from './dialect.ts';
 import { isEscaped } from './formulas.ts';
 import type { CsvColumn, CsvLayout } from './layout.ts';
-import { fieldText } from './record.ts';
+import { fieldText, NO_MARK } from './record.ts';
 import { RowScanner } from './rows.ts';
 import type { Batch } from './rows.ts';
 import { TextCells } from './text-cells.ts';
@@ -32,6 +32,7 @@ export interface ColumnSummary {
 const NAMED_KINDS = [kinds.OTHER, kinds.GROUPED, kinds.DATES, kinds.DATE_IN_DOUBT, kinds.POINTS, kinds.COMMAS];
 const NAMED = kinds.WORDS | kinds.POINTS | kinds.COMMAS;
 const EXAMPLE_BYTES = 256;
+const FIRST_LOOKS = 4;
 
 /** Numbers are collected in slabs that grow up to this size. */
 const SLAB_VALUES = 1 << 16;
@@ -98,48 +99,62 @@ export class ColumnCells {
     else if (kind === kinds.GAP_WORD) summary.gaps++;
   }
 
-  /** Reads a batch as numbers into `values`, from `first` on. A cell of one of the kinds `refused` is an error. */
-  readNumbers(batch: Batch, values: Float64Array, first: number, refused: number): void {
-    const { bytes, cells, stride, rows } = batch;
-    const { parser, summary } = this;
-    const { points } = parser;
-    const { dialect, decimal, thousands, escapeFormulas } = this.layout;
-    const { quote } = dialect;
-    // Once a point is sure to be the decimal mark, or where no other can be, its spelling needs no look.
-    const anyPoint = decimal === '.' || (decimal === null && dialect.sep === COMMA);
-    let plainPoints = thousands !== '.' && (anyPoint || (summary.kinds & kinds.POINT) !== 0);
-    let quick = (summary.kinds & kinds.COMMAS) === 0;
-    let seen = 0;
-    let gaps = 0;
-    for (let row = 0, at = 2 * this.column.field; row < rows; row++, at += stride) {
-      let start = cells[at];
-      let end = cells[at + 1];
-      if (start === end) {
-        values[first + row] = NaN;
-        gaps++;
-        continue;
-      }
-      if (bytes[start] === quote) {
-        start++;
-        end--;
-      }
-      const number = quick ? points.parse(bytes, start, end) : 0;
-      const { value } = points;
-      if ((number === INTEGER || (number === DECIMAL && plainPoints && value - value === 0)) && !points.padded) {
-        values[first + row] = value;
-        seen |= (number === INTEGER ? kinds.WHOLE : kinds.FRACTION) | (+(value < 0) * kinds.NEGATIVE);
-        continue;
-      }
-      const kind = parser.parse(bytes, start, end);
-      if (kind & refused) this.refuse(batch, row);
-      if (escapeFormulas && bytes[start] !== quote && isEscaped(bytes, start, end)) summary.unescaped++;
-      values[first + row] = parser.value;
-      this.note(kind, batch, row);
-      plainPoints ||= thousands !== '.' && (kind & kinds.POINT) !== 0;
-      quick &&= (kind & kinds.COMMAS) === 0;
+  /** Reads a batch as numbers into `values`, from `start` on. A cell of one of the kinds `refused` is an error. */
+  readNumbers(batch: Batch, values: Float64Array, start: number, refused: number): void {
+    const { workspace, stride, rows } = batch;
+    let row = 0;
+    // Until a mark is sure, each number with one needs a closer look. The first rows usually settle it.
+    for (
+      const first = workspace ? Math.min(rows, FIRST_LOOKS) : rows;
+      row < first && !(workspace && this.sureMark());
+      row++
+    ) {
+      values[start + row] = this.readNumber(batch, row, refused);
     }
-    summary.kinds |= seen;
-    summary.gaps += gaps;
+    if (!workspace) return;
+    const { kernels, cells, present: others, state } = workspace;
+    const cellsAt = cells.byteOffset + 4 * stride * row + 8 * this.column.field;
+    const { quote } = this.layout.dialect;
+    const left = kernels.numbers(
+      cellsAt,
+      4 * stride,
+      rows - row,
+      quote,
+      this.sureMark() || NO_MARK,
+      workspace.values.byteOffset,
+      others.byteOffset,
+      state.byteOffset,
+    );
+    this.summary.kinds |= state[0];
+    this.summary.gaps += state[1];
+    values.set(workspace.values.subarray(0, rows - row), start + row);
+    for (let i = 0; i < left; i++) values[start + row + others[i]] = this.readNumber(batch, row + others[i], refused);
+  }
+
+  /** The decimal mark that this column has shown beyond doubt, so that more of it tells nothing new; or 0. */
+  private sureMark(): number {
+    const seen = this.summary.kinds;
+    const { thousands } = this.layout;
+    return seen & kinds.POINT && thousands !== '.' ? POINT : seen & kinds.COMMA_MARK && thousands !== ',' ? COMMA : 0;
+  }
+
+  private readNumber(batch: Batch, row: number, refused: number): number {
+    const { bytes, cells, stride } = batch;
+    const { parser, summary, layout } = this;
+    const at = row * stride + 2 * this.column.field;
+    if (cells[at] === cells[at + 1]) {
+      summary.gaps++;
+      return NaN;
+    }
+    const quoted = +(bytes[cells[at]] === layout.dialect.quote);
+    const start = cells[at] + quoted;
+    const end = cells[at + 1] - quoted;
+    const kind = parser.parse(bytes, start, end);
+    if (kind & refused) this.refuse(batch, row);
+    if (kind === kinds.OTHER && layout.escapeFormulas && bytes[start] !== layout.dialect.quote)
+      summary.unescaped += +isEscaped(bytes, start, end);
+    this.note(kind, batch, row);
+    return parser.value;
   }
 }
 

@@ -18,20 +18,22 @@ const tableOf = (sample: Sample): Sample['rows'] => sample.rows.slice(findHeader
 /** The sample, taken again if a space follows every separator. */
 function withSpacing(head: Head, plain: Sample): Sample {
   const { bytes, dialect } = plain;
-  const hinted = plain.rows.filter(({ bounds }) => bounds.length > 2 && bytes[bounds[2]] === SPACE);
-  if (
-    dialect.sep === SPACE ||
-    2 * hinted.length < plain.rows.filter(({ count }) => count > 1).length ||
-    hinted.length === 0
-  )
-    return plain;
+  const hinted = plain.rows.some(
+    ({ bounds }) => bounds.length > 2 && (bytes[bounds[2]] === SPACE || bytes[bounds.at(-2)!] === SPACE),
+  );
+  if (dialect.sep === SPACE || !hinted) return plain;
   const spaced = takeSample(head, { ...dialect, spaced: true });
   const everywhere = tableOf(spaced).every(({ bounds }) => {
-    for (let i = 2; i < bounds.length; i += 2)
-      if (bytes[bounds[i] - 1] !== SPACE && bounds[i] < bounds[i + 1]) return false;
+    for (let i = 2; i < bounds.length; i += 2) {
+      // Some writers leave the space out before a quote, since many readers need that.
+      if (bytes[bounds[i] - 1] !== SPACE && bounds[i] < bounds[i + 1] && bytes[bounds[i]] !== dialect.quote)
+        return false;
+    }
     return true;
   });
-  return everywhere ? spaced : plain;
+  // Unless the header has it too, the space may be part of a value.
+  const header = tableOf(spaced)[0]?.bounds ?? [];
+  return everywhere && header.some((start, i) => i > 0 && i % 2 === 0 && bytes[start - 1] === SPACE) ? spaced : plain;
 }
 
 /** How well a separator fits: the share of the rows that agree with a header of several fields. */

@@ -121,7 +121,13 @@ export function noticesOf(layout: CsvLayout, summary: CsvSummary, readings: read
   }
   if (total !== null && rows - emptyTail > 1 && readings.some(({ dtype }) => /int|float/.test(dtype))) {
     const message = `The last row, ${quote(total)} on line ${lastLine}, looks like totals and is read as data. nrows: ${rows - emptyTail - 1} leaves it out.`;
-    notices.push({ code: 'TOTALS_ROW', message, line: lastLine, option: 'nrows', ambiguous: true });
+    notices.splice(layout.notices.length, 0, {
+      code: 'TOTALS_ROW',
+      message,
+      line: lastLine,
+      option: 'nrows',
+      ambiguous: true,
+    });
   }
   if (emptyTail > 0)
     notices.push({

@@ -82,10 +82,8 @@ function chooseHeader(sample: Sample): HeaderChoice {
   if (typed || (words && header.afterGap)) return { row, doubtful: false };
   // Otherwise this may be one column whose values hold the separator, or a header with only its first name.
   const sentence = /\S\s+\S/.test(textOf(sample, rows[0]));
-  if (agreeing.length < below.length && !sentence) return FIRST_ROW;
-  return (words && (sentence || rows[0].count === 1)) || header.afterGap || (sentence && !looksNumeric(cells[0]))
-    ? { row, doubtful: true }
-    : FIRST_ROW;
+  if (below.slice(0, -1).some((later) => !agreeing.includes(later)) && !sentence) return FIRST_ROW;
+  return words || header.afterGap || (sentence && !looksNumeric(cells[0])) ? { row, doubtful: true } : FIRST_ROW;
 }
 
 /** The names in a header row: trimmed unless quoted, and made distinct as in pandas. */

@@ -32,7 +32,7 @@ export interface RowSink {
 }
 
 /** Less than this is read faster without the kernels. */
-const KERNEL_BYTES = 512;
+const KERNEL_BYTES = 64;
 const MAX_PATIENCE = 256;
 
 export function rowTooLong(limit: number, file: string | undefined, line: number): Error {

@@ -24,6 +24,16 @@ export interface Kernels {
     offsets: number,
     present: number,
   ): number;
+  numbers(
+    cells: number,
+    stride: number,
+    rows: number,
+    quote: number,
+    mark: number,
+    values: number,
+    others: number,
+    state: number,
+  ): number;
   intern(text: number, offsets: number, count: number, most: number, codes: number, table: number): number;
 }
 
@@ -44,17 +54,18 @@ export interface Workspace {
   readonly text: Uint8Array;
   readonly offsets: Int32Array;
   readonly present: Int32Array;
+  readonly values: Float64Array;
   readonly codes: Uint16Array;
   readonly table: Int32Array;
 }
 
 /** The kernels keep their own tables below this address. */
-const RESERVED = 1 << 13;
+const RESERVED = 1 << 14;
 /** Vector loads and stores run past the end of their data. */
 const SLACK = 128;
 
 function createWorkspace(): Workspace | undefined {
-  const memory = createWasmMemory(RESERVED + 2 * WINDOW_BYTES + 8 * BATCH_CELLS + 32 * BATCH_ROWS);
+  const memory = createWasmMemory(RESERVED + 2 * WINDOW_BYTES + 8 * BATCH_CELLS + 40 * BATCH_ROWS);
   const kernels = memory && compileWasm<Kernels>(wasmBase64)?.(memory);
   if (!kernels) return undefined;
   kernels.prepare();
@@ -73,6 +84,7 @@ function createWorkspace(): Workspace | undefined {
     text: bytes(WINDOW_BYTES),
     offsets: words(BATCH_ROWS + 16),
     present: words(BATCH_ROWS),
+    values: new Float64Array(buffer, place(8 * BATCH_ROWS), BATCH_ROWS),
     codes: new Uint16Array(buffer, place(2 * BATCH_ROWS), BATCH_ROWS),
     table: words(3 * BATCH_ROWS),
   };

@@ -1,0 +1,211 @@
+import { describe, expect, test } from 'vitest';
+import { encode } from './csv-support.ts';
+import { bf } from './engine.ts';
+
+function read(input, options = {}) {
+  const notices = [];
+  const columns = bf.readCsv(input, { ...options, onNotice: (notice) => notices.push(notice) }).toColumns();
+  return { columns, notices, codes: notices.map(({ code }) => code) };
+}
+
+const failure = (input, options) => {
+  try {
+    return read(input, options);
+  } catch (error) {
+    return error;
+  }
+};
+
+const CLEAN = 'id,name,price\n1,tea,1.5\n2,,12.25\n3,rye bread,-4\n';
+const TABLE = { id: [1, 2, 3], name: ['tea', null, 'rye bread'], price: [1.5, 12.25, -4] };
+const EUROPEAN = CLEAN.replaceAll(',', ';').replaceAll('.', ',');
+
+describe('a file as people save it gives the clean table', () => {
+  test.each([
+    ['as it is', CLEAN, []],
+    ['CRLF', CLEAN.replaceAll('\n', '\r\n'), []],
+    ['CR', CLEAN.replaceAll('\n', '\r'), []],
+    ['mixed line ends', CLEAN.replace('\n', '\r').replace('\n', '\r\n'), []],
+    ['a byte order mark', `\ufeff${CLEAN}`, []],
+    ['no final newline', CLEAN.trimEnd(), []],
+    ['blank and space-only lines', `\n \n${CLEAN.replaceAll('\n', '\n\n \t\n')}`, []],
+    ['separator-only rows around it', `,,\n${CLEAN},,\n,,`, ['EMPTY_ROWS_SKIPPED']],
+    ['a trailing separator', CLEAN.replaceAll('\n', ',\n'), []],
+    ['a trailing separator in the header only', CLEAN.replace('\n', ',\n'), []],
+    ['semicolons', CLEAN.replaceAll(',', ';'), ['SEPARATOR']],
+    ['tabs', CLEAN.replaceAll(',', '\t'), ['SEPARATOR']],
+    ['pipes', CLEAN.replaceAll(',', '|'), ['SEPARATOR']],
+    ['a sep= line', `sep=:\r\n${CLEAN.replaceAll(',', ':')}`, ['SEPARATOR']],
+    ['a space after every separator', CLEAN.replaceAll(',', ', ').replace('tea', '"tea"'), ['SPACE_AFTER_SEPARATOR']],
+    ['no such space before a quote', CLEAN.replaceAll(',', ', ').replace(' tea', '"tea"'), ['SPACE_AFTER_SEPARATOR']],
+    ['spaces around names and numbers', ' id , name ,price \n 1 ,tea, 1.5\n2,,12.25 \n3,rye bread,-4', []],
+    ['every field quoted', CLEAN.replace(/^.+$/gm, (line) => `"${line.replaceAll(',', '","')}"`), ['ALL_QUOTED']],
+    ['decimal commas', EUROPEAN, ['SEPARATOR', 'DECIMAL_COMMA']],
+    ['decimal commas and tabs', EUROPEAN.replaceAll(';', '\t'), ['SEPARATOR', 'DECIMAL_COMMA']],
+    ['a title', `Prices\n${CLEAN}`, ['TITLE_SKIPPED']],
+    ['a title padded with separators', `Prices in May,,\n,,\n${CLEAN}`, ['TITLE_SKIPPED']],
+    [
+      'a title with a comma above semicolons',
+      `Prices, May\n\n${EUROPEAN}`,
+      ['SEPARATOR', 'TITLE_SKIPPED', 'DECIMAL_COMMA'],
+    ],
+    ['export details', `Report\nExported,2024-05-01\nRows,3\n\n${CLEAN}`, ['TITLE_SKIPPED']],
+    ['more details than rows', `Shop,North\nTill,4\nFrom,May\nTo,June\nBy,Ann\nRows,3\n\n${CLEAN}`, ['TITLE_SKIPPED']],
+    ['remarks', `# made by a tool, version 2, build 7, beta\n${CLEAN}`, ['TITLE_SKIPPED']],
+  ])('%s', (_, input, codes) => {
+    expect(read(input)).toMatchObject({ columns: TABLE, codes });
+    expect(Object.keys(read(input).columns)).toEqual(Object.keys(TABLE));
+  });
+
+  test('details as wide as the table, and a title above text', () => {
+    expect(read('Exported:,today\n\nname,age\nAnn,3\nBo,4\n').columns).toEqual({ name: ['Ann', 'Bo'], age: [3, 4] });
+    expect(read('Staff,\nname,city\nAnn,Oslo\nBo,Rome\n').columns).toEqual({
+      name: ['Ann', 'Bo'],
+      city: ['Oslo', 'Rome'],
+    });
+  });
+
+  test('text keeps its spaces, and a single column its separators', () => {
+    expect(read('a,b\n1, x \n2, y\n').columns.b).toEqual([' x ', ' y']);
+    expect(read('tags\na;b\nc\nd;e;f\ng\n').columns).toEqual({ tags: ['a;b', 'c', 'd;e;f', 'g'] });
+    expect(read('# of items,kind\nfew,tea\nmany,rye\nfew,oat\n').columns['# of items']).toHaveLength(3);
+  });
+
+  test('a separator-only row among the data is a row of gaps', () => {
+    expect(read('a,b\n1,x\n,\n2,y\n').columns).toEqual({ a: [1, NaN, 2], b: ['x', null, 'y'] });
+  });
+
+  test('timestamps are the same instants however they are spelled', () => {
+    const spellings = [
+      '2024-03-01T12:00:00Z',
+      '2024-03-01 12:00:00',
+      '2024-03-01 14:00+02',
+      '2024-03-01T07:00:00 -0500',
+      '2024-03-01 12:00 UTC',
+    ];
+    expect(read(`at\n${spellings.join('\n')}`, { parseDates: 'at' }).columns.at).toEqual(
+      spellings.map(() => new Date(spellings[0])),
+    );
+  });
+});
+
+describe('what can mean two things is named', () => {
+  test.each([
+    ['a;b\n1,234;x\n2,500;y\n', 'AMBIGUOUS_NUMBER', { thousands: ',' }, [1234, 2500]],
+    ['a,b\n"1,234",x\n5,y\n', 'AMBIGUOUS_NUMBER', { thousands: ',' }, [1234, 5]],
+    ['a;b\n1.234;0,5\n2.500;1\n', 'AMBIGUOUS_NUMBER', { thousands: '.' }, [1234, 2500]],
+    ['a,b\n"1,5",x\n2,y\n', 'AMBIGUOUS_NUMBER', { decimal: ',' }, [1.5, 2]],
+    ['a,b\n1\u00a0234,x\n5,y\n', 'MIXED_COLUMN', { thousands: ' ' }, [1234, 5]],
+    ['a,b\n1,x\n#N/A,y\n3,z\n', 'MIXED_COLUMN', { naValues: '#N/A' }, [1, NaN, 3]],
+    ['a,b\nkg,m\n1,2\n3,4\n', 'UNITS_ROW', { skiprows: [1] }, [1, 3]],
+    ['b,a\nx,1\ny,2\nTotal,3\n', 'TOTALS_ROW', { nrows: 2 }, [1, 2]],
+    ['a\n01/02/2024\n', 'AMBIGUOUS_DATE', { dayfirst: false, parseDates: 'a' }, [new Date('2024-01-02')]],
+  ])('%j', (input, code, options, values) => {
+    expect(read(input).notices).toContainEqual(
+      expect.objectContaining({ code, option: Object.keys(options)[0], ambiguous: true }),
+    );
+    const settled = read(input, options);
+    expect(settled.columns.a).toEqual(values);
+    expect(settled.notices.filter(({ ambiguous }) => ambiguous)).toEqual([]);
+  });
+
+  test('another value settles a doubtful one', () => {
+    expect(read('a;b\n1,234;0,5\n').columns).toEqual({ a: [1.234], b: [0.5] });
+    expect(read('a\n1/2/2024 9:30\n1/13/2024\n', { parseDates: 'a' }).columns.a).toEqual([
+      new Date('2024-01-02T09:30Z'),
+      new Date('2024-01-13'),
+    ]);
+    expect(read('a\n01/02/2024\n', { parseDates: 'a' }).columns.a).toEqual(['01/02/2024']);
+  });
+
+  test('a notice names the first cell that keeps a column text', () => {
+    expect(read('a\n1\n2\nn.d.\n4\n?\n').notices).toMatchObject([
+      { column: 'a', line: 4, message: expect.stringContaining('"n.d."') },
+    ]);
+  });
+});
+
+describe('dtypes come from every value', () => {
+  const rows = 40_000;
+  test.each([
+    ['1.50', 'x', 'string', '1.50', 'x'],
+    ['+1', '007', 'string', '+1', '007'],
+    ['TRUE', '2', 'string', 'TRUE', '2'],
+    ['NA', 'FR', 'string', 'NA', 'FR'],
+    ['', 'x', 'string', null, 'x'],
+    ['1', '0.5', 'float64', 1, 0.5],
+    ['-1', '-9223372036854775808', 'bigint64', -1n, -(2n ** 63n)],
+    ['1', '18446744073709551615', 'biguint64', 1n, 2n ** 64n - 1n],
+    ['1', '18446744073709551616', 'string', '1', '18446744073709551616'],
+    ['-1', '9223372036854775808', 'string', '-1', '9223372036854775808'],
+    ['0.5', '9007199254740993', 'string', '0.5', '9007199254740993'],
+  ])('%j, then %j in the last row', (usual, last, dtype, first, final) => {
+    const column = bf.readCsv(`a,b\n${`${usual},k\n`.repeat(rows)}${last},k\n`, { onNotice() {} }).col('a');
+    expect([column.dtype, column.length, column.get(0), column.get(rows)]).toEqual([dtype, rows + 1, first, final]);
+  });
+
+  test('rows wider than a window, and text that repeats', () => {
+    const long = 'é"\n'.repeat(500_000);
+    const df = bf.readCsv(`a,b\n${'1,ash\n2,\n3,elm\n'.repeat(500)}4,"${long.replaceAll('"', '""')}"\n5,fir\n`);
+    expect(df.col('b').toArray()).toEqual([...Array(500).fill(['ash', null, 'elm']).flat(), long, 'fir']);
+  });
+
+  test('names are made distinct', () => {
+    expect(bf.readCsv(',a,a,a.1\n1,2,3,4\n').columns).toEqual(['Unnamed: 0', 'a', 'a.2', 'a.1']);
+  });
+});
+
+describe('bad input is refused with its line and cause', () => {
+  test.each([
+    ['a,b\n1,2\n3,4,5\n', {}, 'EXTRA_FIELDS', 3],
+    ['a,b\nx,y,z\np,q,r\n', {}, 'EXTRA_FIELDS', 2],
+    ['a,b\n1,2\n3,4,5\n6,7,8\n9,10,11\n', {}, 'EXTRA_FIELDS', 3],
+    ['name,note\nAnn,hi\nBo,hi,there\nCy,ho\n', {}, 'EXTRA_FIELDS', 3],
+    ['price\n1,5\n2,5\n', {}, 'EXTRA_FIELDS', 2],
+    ['a,b\n"x\r\ny",1\n2,"z\n', {}, 'UNCLOSED_QUOTE', 4],
+    ['a,b\n"5" nail,1\n', {}, 'STRAY_QUOTE', 2],
+    ['a,b;c\nx,y;z\n', {}, 'AMBIGUOUS_SEPARATOR', undefined],
+    ['a\n1\n\n300\n', { dtype: 'int8' }, 'BAD_CAST', 4],
+    ['a\n-1\n', { dtype: 'biguint64' }, 'BAD_CAST', 2],
+    ['a\n{\n', { dtype: 'json' }, 'BAD_CAST', 2],
+    ['a\nsoon\n', { parseDates: 'a' }, 'BAD_CAST', 2],
+    ['a;b\n1,234;x\n', { dtype: { a: 'float64' } }, 'AMBIGUOUS_NUMBER', 2],
+    [Buffer.from('a\nok\ncafé\n', 'latin1'), {}, 'BAD_ENCODING', 3],
+    [Buffer.from('\ufeffa,b\n1,2\n', 'utf16le'), {}, 'BAD_ENCODING', 1],
+    [Buffer.from('a,b\n1,2\n', 'utf16le'), {}, 'BAD_ENCODING', 1],
+    ['a\n\ud800\n', {}, 'BAD_ENCODING', 2],
+    [encode('PK\x03\x04rest'), {}, 'UNSUPPORTED_FORMAT', undefined],
+    ['a,b,c\n', { maxColumns: 2 }, 'LIMIT_EXCEEDED', 1],
+    [`a\n"${'x'.repeat(200)}"\n`, { maxRowBytes: 100 }, 'LIMIT_EXCEEDED', 2],
+    [' \n', {}, 'EMPTY_INPUT', undefined],
+    ['a\n1\n', { delimiter: ';' }, 'BAD_OPTION', undefined],
+    ['a\n1\n', { sep: '::' }, 'BAD_OPTION', undefined],
+    ['a\n1\n', { dtype: { b: 'int8' } }, 'UNKNOWN_COLUMN', undefined],
+  ])('case %#', (input, options, code, line) => {
+    const error = failure(input, options);
+    expect([error.code, error.line]).toEqual([code, line]);
+  });
+
+  test('onBadRow sets rows aside, and may itself read CSV', () => {
+    const bad = [];
+    const onBadRow = (row) =>
+      bad.push({
+        ...row,
+        fields: bf.readCsv(`${row.text}\n`.repeat(40), { header: null, quotechar: null }).columns.length,
+      });
+    const { columns, codes } = read(`a,b\n1,2,3\n"x"y,1\n${'4,5\n'.repeat(40)}`, { onBadRow });
+    expect([columns.a, codes]).toEqual([Array(40).fill(4), ['BAD_ROWS']]);
+    expect(bad).toMatchObject([
+      { line: 2, text: '1,2,3', code: 'EXTRA_FIELDS', fields: 3 },
+      { line: 3, text: '"x"y,1', code: 'STRAY_QUOTE', fields: 2 },
+    ]);
+  });
+
+  test('encoding names any other encoding', () => {
+    expect(read(Buffer.from('\ufeffé,b\n1,2\n', 'utf16le'), { encoding: 'utf-16le' }).columns).toEqual({
+      é: [1],
+      b: [2],
+    });
+    expect(read(Buffer.from('a\ncafé\n', 'latin1'), { encoding: 'windows-1252' }).columns).toEqual({ a: ['café'] });
+  });
+});

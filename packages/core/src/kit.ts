@@ -14,6 +14,7 @@ export * from './column/column.ts';
 export * from './column/concat.ts';
 export * from './column/float16.ts';
 export * from './column/gaps.ts';
+export * from './column/indicator.ts';
 export * from './column/infer.ts';
 export * from './column/presence.ts';
 export * from './column/read.ts';

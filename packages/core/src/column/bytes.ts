@@ -14,7 +14,9 @@ export function valuesBytes(values: Values): number {
 }
 
 /** The bytes of a column's values, codes and presence. A slice counts the part that it views. */
-export function columnBytes({ values, codes, presence }: Column): number {
+export function columnBytes(column: Column): number {
+  const { codes, presence, ones } = column;
   const where = presence ? presenceBytes(presence.count, presence.length) : 0;
-  return valuesBytes(values) + (codes?.byteLength ?? 0) + where;
+  if (ones) return presenceBytes(ones.count, ones.length) + where;
+  return valuesBytes(column.values) + (codes?.byteLength ?? 0) + where;
 }

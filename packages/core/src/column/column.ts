@@ -36,9 +36,11 @@ export interface Column {
   /** For `datetime`: `ms` is held as whole doubles, finer units in a BigInt64Array. */
   readonly unit: TimeUnit;
   readonly custom: CustomDtype | null;
+  /** Only in an `indicatorColumn`: the entries that are 1. Its `values` are then made on demand. */
+  readonly ones?: Presence;
 }
 
-export type ColumnParts = Pick<Column, 'dtype' | 'values'> & Partial<Omit<Column, 'length'>>;
+export type ColumnParts = Pick<Column, 'dtype' | 'values'> & Partial<Omit<Column, 'length' | 'ones'>>;
 
 /**
  * The one constructor of columns, which gives them all the same hidden class. It copies nothing.
@@ -58,7 +60,7 @@ export const dtypeOf = (column: Column): string =>
 
 /** The outermost layer. A sparse column may have a dictionary too. */
 export const storageOf = (column: Column): Storage =>
-  column.presence ? 'sparse' : column.codes ? 'dictionary' : 'dense';
+  column.presence || column.ones ? 'sparse' : column.codes ? 'dictionary' : 'dense';
 
 export type Layout = 'numbers' | 'halves' | 'bigints' | 'text' | 'objects';
 

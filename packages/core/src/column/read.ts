@@ -50,6 +50,7 @@ export const gapOf = (column: Column): number | null => (column.custom ? null : 
 export function valueAt(column: Column, row: number): unknown {
   const entry = column.presence ? entryAt(column.presence, row) : row;
   if (entry < 0) return gapOf(column);
+  if (column.ones) return +(entryAt(column.ones, entry) >= 0);
   return valueReader(column)(column.codes ? column.codes[entry] : entry);
 }
 

@@ -43,7 +43,7 @@ export function compactDictionary(column: Column): Column {
 
 /** One value a row, where the dtype can mark a gap with NaN. Other dtypes with gaps stay sparse. */
 export function toDense(column: Column): Column {
-  const plain = withoutDictionary(column);
+  const plain = column.ones ? makeColumn(column) : withoutDictionary(column);
   if (!plain.presence || !holdsNaN(plain)) return plain;
   const entries = plain.values as NumberArray;
   const gaps = new (typeOfArray(entries))(plain.length).fill(plain.dtype === 'float16' ? HALF_NAN : NaN);

@@ -2,6 +2,7 @@ import { perArrayType } from '../codegen.ts';
 import type { NumberArray } from '../dtypes.ts';
 import { holdsNaN, makeColumn } from './column.ts';
 import type { Column, Positions } from './column.ts';
+import { indicatorColumn, takeOnes } from './indicator.ts';
 import { entriesBefore, entryAt, popcount, presenceFromRows, presentBitmap, slicePresence } from './presence.ts';
 import type { Presence } from './presence.ts';
 import { sliceValues, takeValues, typeOfArray } from './values.ts';
@@ -12,12 +13,14 @@ export function sliceColumn(column: Column, start: number, end: number): Column 
   const from = column.presence ? entriesBefore(column.presence, start) : start;
   const to = column.presence ? entriesBefore(column.presence, end) : end;
   const presence = column.presence && slicePresence(column.presence, start, end);
+  if (column.ones) return indicatorColumn(slicePresence(column.ones, from, to), to - from, presence);
   if (column.codes) return makeColumn({ ...column, presence, codes: column.codes.subarray(from, to) });
   return makeColumn({ ...column, presence, values: sliceValues(column.values, from, to) });
 }
 
 /** The given entries of a column, at the rows that `presence` names. */
 export function takeEntries(column: Column, entries: Positions, presence: Presence | null): Column {
+  if (column.ones) return indicatorColumn(takeOnes(column.ones, entries), entries.length, presence);
   if (column.codes) return makeColumn({ ...column, presence, codes: takeValues(column.codes, entries) });
   return makeColumn({ ...column, presence, values: takeValues(column.values, entries) });
 }

@@ -6,6 +6,7 @@ export * from './labels.ts';
 export * from './notices.ts';
 export * from './options.ts';
 export * from './positions.ts';
+export * from './random.ts';
 export * from './wasm.ts';
 export * from './column/build.ts';
 export * from './column/bytes.ts';

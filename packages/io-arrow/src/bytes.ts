@@ -1,6 +1,7 @@
-import type { TypedArray } from '@blockframe/core/kit';
+import type { BigIntArray, TypedArray } from '@blockframe/core/kit';
 
 const WORD = 2 ** 32;
+const SAFE_HIGH_WORD = 2 ** 21;
 
 /** A plain view of an array's bytes. Unlike a Node Buffer's, its `slice` copies. */
 export const bytesOf = (view: ArrayBufferView): Uint8Array =>
@@ -33,6 +34,19 @@ export function* drain(pieces: Uint8Array[]): Generator<Uint8Array> {
   if (small.length > 0) yield joinBytes(small);
 }
 
+/** Copies a value that is usually short, for which a loop beats a call into the runtime. Returns where it ends. */
+export function copyShort(source: DataView, start: number, end: number, target: DataView, at: number): number {
+  if (end - start > 256) {
+    bytesOf(target).set(new Uint8Array(source.buffer, source.byteOffset + start, end - start), at);
+    return at + end - start;
+  }
+  let from = start;
+  let to = at;
+  for (; from + 4 <= end; from += 4, to += 4) target.setInt32(to, source.getInt32(from, true), true);
+  while (from < end) target.setUint8(to++, source.getUint8(from++));
+  return to;
+}
+
 /** Seven bits a byte, the lowest first. */
 export function varint(value: number): Uint8Array {
   const bytes = new Uint8Array(Math.ceil((32 - Math.clz32(value | 1)) / 7));
@@ -51,18 +65,24 @@ export function toInt64(doubles: Float64Array, scale: number): BigInt64Array {
   return new BigInt64Array(words.buffer);
 }
 
-/** The nearest doubles, and whether all of them are safe integers. */
-export function fromInt64(integers: BigInt64Array | BigUint64Array): { doubles: Float64Array; safe: boolean } {
+export function allSafe(integers: BigIntArray): boolean {
+  const words = wordsOf(integers);
+  const lowest = integers instanceof BigInt64Array ? -SAFE_HIGH_WORD : 0;
+  for (let i = 0; i < words.length; i += 2) {
+    const high = words[i + 1];
+    if (high >= SAFE_HIGH_WORD || high < lowest || (high === -SAFE_HIGH_WORD && words[i] === 0)) return false;
+  }
+  return true;
+}
+
+/** The nearest doubles. `into` may lie over `integers`, which saves fresh memory. */
+export function fromInt64(integers: BigIntArray, into: Float64Array = new Float64Array(integers.length)): Float64Array {
   const words = wordsOf(integers);
   const signed = integers instanceof BigInt64Array;
-  const doubles = new Float64Array(integers.length);
-  let safe = true;
-  for (let i = 0; i < doubles.length; i++) {
-    const value = (signed ? words[2 * i + 1] : words[2 * i + 1] >>> 0) * WORD + (words[2 * i] >>> 0);
-    if (Math.abs(value) > Number.MAX_SAFE_INTEGER) safe = false;
-    doubles[i] = value;
+  for (let i = 0; i < into.length; i++) {
+    into[i] = (signed ? words[2 * i + 1] : words[2 * i + 1] >>> 0) * WORD + (words[2 * i] >>> 0);
   }
-  return { doubles, safe };
+  return into;
 }
 
 /** Eight flags a byte, the first in the lowest bit. */

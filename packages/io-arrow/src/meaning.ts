@@ -9,7 +9,7 @@ import {
   withoutDictionary,
 } from '@blockframe/core/kit';
 import type { BigIntArray, Column, NumberArray, Text, TimeUnit, ValueDtype } from '@blockframe/core/kit';
-import { fromInt64, joinBytes, viewOf } from './bytes.ts';
+import { allSafe, fromInt64, joinBytes, viewOf } from './bytes.ts';
 import { bigEndianInteger, decimalColumn } from './decimal.ts';
 import { asJsonIfValid, byteStrings, checkUtf8 } from './text.ts';
 
@@ -30,8 +30,7 @@ const LAST_DATE_MS = 8.64e15;
 const JULIAN_DAY_OF_1970 = 2_440_588;
 
 function toMilliseconds({ dtype, values }: Column, tick: Tick): Float64Array {
-  const ticks =
-    dtype === 'bigint64' ? fromInt64(values as BigIntArray).doubles : new Float64Array(values as NumberArray);
+  const ticks = dtype === 'bigint64' ? fromInt64(values as BigIntArray) : new Float64Array(values as NumberArray);
   const factor = MS_PER_TICK[tick] ?? 1;
   const divisor = TICKS_PER_MS[tick as TimeUnit] ?? 1;
   if (tick !== 'ms') for (let i = 0; i < ticks.length; i++) ticks[i] = (ticks[i] * factor) / divisor;
@@ -116,11 +115,12 @@ export function interpret(raw: Column, meaning: Meaning): Column {
   return makeColumn({ ...raw, dtype, values, unit });
 }
 
-/** `int64` where every value is a safe integer. */
+/** `int64` where every value is a safe integer. It converts in place, so the column must be the reader's own. */
 export function narrowBigints(column: Column): Column {
-  if (DTYPES[column.dtype].kind !== 'bigint') return column;
-  const { doubles, safe } = fromInt64(column.values as BigIntArray);
-  return safe ? makeColumn({ ...column, dtype: 'int64', values: doubles }) : column;
+  const integers = column.values as BigIntArray;
+  if (DTYPES[column.dtype].kind !== 'bigint' || !allSafe(integers)) return column;
+  const values = fromInt64(integers, new Float64Array(integers.buffer, integers.byteOffset, integers.length));
+  return makeColumn({ ...column, dtype: 'int64', values });
 }
 
 function isoText(ticks: bigint, unit: TimeUnit): string {

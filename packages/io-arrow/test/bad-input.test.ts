@@ -104,6 +104,16 @@ test.each([
   );
 });
 
+test.each([
+  [2n ** 53n - 1n, 'int64'],
+  [2n ** 53n, 'bigint64'],
+  [1n - 2n ** 53n, 'int64'],
+  [-(2n ** 53n), 'bigint64'],
+])("another writer's %d reads as %s", async (value, dtype) => {
+  const column = (await bf.readArrow(replaced(await bf.frame({ n: [value] }).toArrow(), 'writer', 'other_'))).col('n');
+  expect([column.dtype, BigInt(column.get(0))]).toEqual([dtype, value]);
+});
+
 test('Snappy works without WebAssembly', async () => {
   const df = everyDtype();
   const withWasm = await df.toParquet();

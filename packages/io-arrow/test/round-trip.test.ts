@@ -48,6 +48,7 @@ describe.each(FORMATS)('$name', ({ name, write, read }) => {
         real: times(rows, (row) => (row % 7 ? row / 3 : NaN)),
         close: times(rows, (row) => (row % 5 ? (row % 300) - 1e12 : NaN)),
         text: times(rows, (row) => (row > 90_000 ? null : 'é'.repeat(row % 1000 ? 3 : 99) + row)),
+        few: times(rows, (row) => (row % 9 ? `f${row % 10}`.repeat(row % 10 ? 1 : 200) : null)),
         kind: times(rows, (row) => `k${row % 70_000}`),
       },
       { dtypes: { kind: 'category' } },

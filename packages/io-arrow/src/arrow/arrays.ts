@@ -83,7 +83,7 @@ function presenceOf({ nullCount, validity, length }: Batch): Presence | null {
 }
 
 const asNumbers = (integers: TypedArray): ArrayLike<number> =>
-  integers instanceof BigInt64Array || integers instanceof BigUint64Array ? fromInt64(integers).doubles : integers;
+  integers instanceof BigInt64Array || integers instanceof BigUint64Array ? fromInt64(integers) : integers;
 
 function offsetText({ offsets, values, length }: Batch, rows: Int32Array | null): Text {
   if (length === 0) return makeText([]);

@@ -3,7 +3,7 @@ import type { Column, Text, TypedArray, ValueDtype, Values } from '@blockframe/c
 import { deltaBinaryUnpack, deltaByteArray, deltaLengthByteArray } from 'hyparquet/src/delta.js';
 import { byteStreamSplit } from 'hyparquet/src/encoding.js';
 import type { Encoding, ParquetType, SchemaElement } from 'hyparquet/src/types.js';
-import { unpackFlags, viewOf } from '../bytes.ts';
+import { copyShort, joinBytes, sizeOf, unpackFlags, viewOf } from '../bytes.ts';
 import { fixedWidthText } from '../text.ts';
 import { readCodes } from './hybrid.ts';
 
@@ -22,38 +22,54 @@ export const rawDtypeOf = ({ type }: SchemaElement): ValueDtype => RAW_DTYPES[ty
 export const valueBytesOf = (element: SchemaElement): number =>
   DTYPES[rawDtypeOf(element)].array?.BYTES_PER_ELEMENT ?? 4;
 
-/** Each value follows its length. */
-function plainText(page: Uint8Array, count: number): Text {
-  if (4 * count > page.length) throw new Error('a page ends early');
-  const bytes = new Uint8Array(page.length - 4 * count);
-  const offsets = new Int32Array(count + 1);
-  const [source, target] = [viewOf(page), viewOf(bytes)];
-  let at = 0;
-  for (let i = 1, from = 0; i <= count; i++) {
+/** `count` values in the encoding `PLAIN`. */
+export interface PlainPage {
+  readonly bytes: Uint8Array;
+  readonly count: number;
+}
+
+const countOf = (pages: readonly PlainPage[]): number => pages.reduce((total, page) => total + page.count, 0);
+
+/** Each value follows its length. `offsets[0]` says where the first goes. */
+function copyText({ bytes: page, count }: PlainPage, into: Uint8Array, offsets: Int32Array): void {
+  const [source, target] = [viewOf(page), viewOf(into)];
+  for (let i = 1, from = 0, at = offsets[0]; i <= count; i++) {
     const size = source.getUint32(from, true);
     const end = (from += 4) + size;
-    if (at + size > bytes.length) throw new Error('a page ends early');
+    if (end > page.length || at + size > into.length) throw new Error('a page ends early');
     offsets[i] = at + size;
-    if (size > 128) {
-      bytes.set(page.subarray(from, end), at);
-      at += size;
-      from = end;
-    }
-    for (; from + 4 <= end; from += 4, at += 4) target.setInt32(at, source.getInt32(from, true), true);
-    while (from < end) bytes[at++] = page[from++];
+    at = copyShort(source, from, end, target, at);
+    from = end;
+  }
+}
+
+function plainText(pages: readonly PlainPage[]): Text {
+  const count = countOf(pages);
+  const size = sizeOf(pages.map((page) => page.bytes)) - 4 * count;
+  if (size < 0) throw new Error('a page ends early');
+  const bytes = new Uint8Array(size);
+  const offsets = new Int32Array(count + 1);
+  let first = 0;
+  for (const page of pages) {
+    copyText(page, bytes, offsets.subarray(first));
+    first += page.count;
   }
   return makeText([{ bytes, offsets }]);
 }
 
-function plainValues(page: Uint8Array, count: number, element: SchemaElement): Values {
-  if (element.type === 'BOOLEAN') return unpackFlags(page, count);
-  if (element.type === 'BYTE_ARRAY') return plainText(page, count);
+function plainValues(pages: readonly PlainPage[], element: SchemaElement): Values {
+  if (element.type === 'BOOLEAN') return joinBytes(pages.map(({ bytes, count }) => unpackFlags(bytes, count)));
+  if (element.type === 'BYTE_ARRAY') return plainText(pages);
   const { array } = DTYPES[rawDtypeOf(element)];
-  if (!array) return fixedWidthText(page.slice(), element.type === 'INT96' ? 12 : element.type_length!, count);
-  const size = count * array.BYTES_PER_ELEMENT;
-  if (size > page.length) throw new Error('a page ends early');
-  return new array(page.slice(0, size).buffer, 0, count);
+  const width = array?.BYTES_PER_ELEMENT ?? (element.type === 'INT96' ? 12 : element.type_length!);
+  if (!pages.every(({ bytes, count }) => count * width <= bytes.length)) throw new Error('a page ends early');
+  const joined = joinBytes(pages.map(({ bytes, count }) => bytes.subarray(0, count * width)));
+  return array ? new array(joined.buffer, 0, countOf(pages)) : fixedWidthText(joined, width, countOf(pages));
 }
+
+/** The values of several pages, copied once into a raw column. */
+export const plainColumn = (pages: readonly PlainPage[], element: SchemaElement): Column =>
+  makeColumn({ dtype: rawDtypeOf(element), values: plainValues(pages, element) });
 
 function textOf(byteStrings: readonly Uint8Array[]): Text {
   const builder = new TextBuilder(byteStrings.length);
@@ -62,7 +78,6 @@ function textOf(byteStrings: readonly Uint8Array[]): Text {
 }
 
 function decodeValues(page: Uint8Array, count: number, encoding: Encoding, element: SchemaElement): Values {
-  if (encoding === 'PLAIN' || count === 0) return plainValues(page, count, element);
   if (encoding === 'RLE' && element.type === 'BOOLEAN') return readCodes(page.subarray(4), 1, new Uint8Array(count));
   const reader = { view: viewOf(page), offset: 0 };
   if (encoding === 'BYTE_STREAM_SPLIT') {
@@ -82,7 +97,7 @@ function decodeValues(page: Uint8Array, count: number, encoding: Encoding, eleme
   throw new Error(`the encoding ${encoding} is not supported`);
 }
 
-/** The values in a page that has no dictionary, as a raw column that shares no memory with it. */
+/** The values in a page of any other encoding but a dictionary's, as a raw column that shares no memory with it. */
 export function pageValues(page: Uint8Array, count: number, encoding: Encoding, element: SchemaElement): Column {
   return makeColumn({ dtype: rawDtypeOf(element), values: decodeValues(page, count, encoding, element) });
 }

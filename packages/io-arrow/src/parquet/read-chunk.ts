@@ -7,7 +7,10 @@ import { lookUpCodes } from '../dictionary.ts';
 import type { Reading } from '../reading.ts';
 import type { Codecs } from './codecs.ts';
 import { readCodes } from './hybrid.ts';
-import { pageValues, valueBytesOf } from './page-values.ts';
+import { pageValues, plainColumn, valueBytesOf } from './page-values.ts';
+import type { PlainPage } from './page-values.ts';
+
+const GATHERED_BYTES = 1 << 26;
 
 /** One leaf of the schema, and what to do with the levels that place its values. */
 export interface Leaf {
@@ -75,7 +78,12 @@ export function readChunk(reading: Reading, codecs: Codecs, chunk: ColumnMetaDat
   const pieces: Column[] = [];
   const codes: Codes[] = [];
   let dictionary: Column | undefined;
-  const closeCodedPages = (): void => {
+  const plain: PlainPage[] = [];
+  let plainBytes = 0;
+  /** Pages of one kind gather, so that their values are copied once. */
+  const closePages = (): void => {
+    if (plain.length > 0) pieces.push(plainColumn(plain.splice(0), leaf.element));
+    plainBytes = 0;
     if (codes.length === 0) return;
     const joined = (codes.length === 1 ? codes.pop() : concatValues(codes.splice(0))) as Codes;
     const { values } = dictionary!;
@@ -96,7 +104,7 @@ export function readChunk(reading: Reading, codecs: Codecs, chunk: ColumnMetaDat
     reading.spend(header.uncompressed_page_size);
     if (header.type === 'DICTIONARY_PAGE') {
       const page = inflate(body, header.uncompressed_page_size);
-      dictionary = pageValues(page, header.dictionary_page_header!.num_values, 'PLAIN', leaf.element);
+      dictionary = plainColumn([{ bytes: page, count: header.dictionary_page_header!.num_values }], leaf.element);
     } else if (header.type !== 'INDEX_PAGE') {
       const { count, encoding, repetitions, definitions, values } = splitPage(header, body, leaf, inflate);
       if (!(count >= 0 && count <= left)) throw new Error('a page has more values than its column');
@@ -107,13 +115,18 @@ export function readChunk(reading: Reading, codecs: Codecs, chunk: ColumnMetaDat
       if (present === 0) continue;
       if (encoding === 'RLE_DICTIONARY' || encoding === 'PLAIN_DICTIONARY') {
         if (!dictionary) throw new Error('its dictionary is missing');
+        if (plain.length > 0) closePages();
         codes.push(readCodes(values.subarray(1), values[0], new (codesType(dictionary.length))(present)));
+      } else if (encoding === 'PLAIN') {
+        if (codes.length > 0 || plainBytes + values.length > GATHERED_BYTES) closePages();
+        plain.push({ bytes: values, count: present });
+        plainBytes += values.length;
       } else {
-        closeCodedPages();
+        closePages();
         pieces.push(pageValues(values, present, encoding, leaf.element));
       }
     }
   }
-  closeCodedPages();
+  closePages();
   return pieces;
 }

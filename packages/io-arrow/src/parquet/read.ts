@@ -46,6 +46,14 @@ interface Source {
   readonly rows: number;
 }
 
+/** A leaf's present values, and the levels that place them in lists and structs. */
+interface LeafLevels {
+  data: unknown[][];
+  skipped: number;
+  repetitionLevels: Uint8Array;
+  definitionLevels: Uint8Array;
+}
+
 function readLeaf({ reading, codecs }: Source, { chunks }: LeafChunks, leaf: Leaf): Column {
   const pieces = chunks.flatMap((chunk) => readChunk(reading, codecs, chunk, leaf));
   return pieces.length > 0 ? concatColumns(pieces) : gapsColumn(rawDtypeOf(leaf.element), 0);
@@ -82,7 +90,7 @@ function flatColumn(source: Source, stored: LeafChunks, arrowType?: DataType, sa
   return categorical && column.dtype !== 'object' ? makeColumn({ ...toDictionary(column), categorical }) : column;
 }
 
-function nestedLeaf(source: Source, stored: LeafChunks) {
+function nestedLeaf(source: Source, stored: LeafChunks): LeafLevels {
   const { element } = stored.path.at(-1)!;
   const maxRepetition = getMaxRepetitionLevel(stored.path.slice(1));
   const maxDefinition = getMaxDefinitionLevel(stored.path);

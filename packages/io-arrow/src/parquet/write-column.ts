@@ -1,12 +1,15 @@
 import {
   compactDictionary,
+  distinctValues,
   DTYPES,
   entriesBefore,
   isText,
+  makeColumn,
   perArrayType,
   presentBitmap,
   sliceValues,
   textByteLength,
+  toDictionary,
   toSparse,
   valuesBytes,
   withoutDictionary,
@@ -14,7 +17,7 @@ import {
 import type { Column, NumberArray, Text, TypedArray, Values } from '@blockframe/core/kit';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
-import { bytesOf, sizeOf, viewOf } from '../bytes.ts';
+import { bytesOf, copyShort, sizeOf, viewOf } from '../bytes.ts';
 import type { Field } from '../layout.ts';
 import { machineValues } from '../machine-values.ts';
 import { bitWidth, packCodes, runHeader } from './hybrid.ts';
@@ -35,6 +38,7 @@ export interface ColumnChunk {
 
 /** The values of a page fit the processor's cache, and a reader needs little memory for one. */
 const PAGE_BYTES = 1 << 19;
+const SAMPLE_VALUES = 1 << 12;
 const MAX_PAGE_ROWS = 1 << 20;
 
 /** Each value after its length. */
@@ -45,17 +49,8 @@ function plainText(text: Text): Uint8Array {
   for (const { bytes, offsets } of text.chunks) {
     const source = viewOf(bytes);
     for (let i = 1; i < offsets.length; i++) {
-      let from = offsets[i - 1];
-      const end = offsets[i];
-      target.setInt32(at, end - from, true);
-      at += 4;
-      if (end - from > 128) {
-        page.set(bytes.subarray(from, end), at);
-        at += end - from;
-        continue;
-      }
-      for (; from + 4 <= end; from += 4, at += 4) target.setInt32(at, source.getInt32(from, true), true);
-      while (from < end) page[at++] = bytes[from++];
+      target.setInt32(at, offsets[i] - offsets[i - 1], true);
+      at = copyShort(source, offsets[i - 1], offsets[i], target, at + 4);
     }
   }
   return page;
@@ -102,7 +97,15 @@ function codingOf({ dtype, values, codes }: Column): Coding | undefined {
   return { dictionary, codes: values as NumberArray, base: min };
 }
 
-function storedForm(column: Column): Column {
+/** Whether the start of a text column repeats itself so much that a dictionary will be smaller. */
+function repeats({ dtype, values }: Column): boolean {
+  if (!isText(values) || values.length < 4 * SAMPLE_VALUES) return false;
+  const sample = makeColumn({ dtype, values: sliceValues(values, 0, SAMPLE_VALUES) });
+  return 2 * distinctValues(sample).firsts.length < SAMPLE_VALUES;
+}
+
+function storedForm(source: Column): Column {
+  const column = !source.codes && repeats(source) ? toDictionary(source) : source;
   const { codes, values, dtype } = column;
   if (!codes) return toSparse(column);
   if (dtype === 'bool' || codes.length === 0) return withoutDictionary(column);

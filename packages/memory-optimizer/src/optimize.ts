@@ -15,6 +15,7 @@ export interface OptimizeOptions extends PlanOptions {
 
 /** The options as far as they are known to the compiler: one that may be there counts as given. */
 type Given<O, Name extends string> = Name extends keyof O ? O[Name] : undefined;
+type Overridden<O> = 'dtypes' extends keyof O ? keyof NonNullable<O['dtypes']> : never;
 type TextAfter<O> =
   | string
   | ([Given<O, 'dates'>] extends [false] ? never : Date)
@@ -22,7 +23,7 @@ type TextAfter<O> =
 
 /** The schema after `optimize`: text may have become dates, or on request booleans. */
 export type OptimizedSchema<S, O> = {
-  [K in keyof S]: K extends keyof NonNullable<Given<O, 'dtypes'>>
+  [K in keyof S]: K extends Overridden<O>
     ? Unchecked
     : 0 extends 1 & S[K]
       ? S[K]

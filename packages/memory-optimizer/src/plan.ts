@@ -1,5 +1,5 @@
 import type { FrameData } from '@blockframe/core';
-import { checkOptions, columnBytes, deliverNotices, dtypeOf, positionOf, storageOf } from '@blockframe/core/kit';
+import { checkOptions, columnBytes, deliverNotices, dtypeOf, columnNamed, storageOf } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import { Optimizer } from './optimizer.ts';
 import type { ColumnPlan } from './optimizer.ts';
@@ -39,7 +39,7 @@ export function makePlan(settings: OptimizerSettings, rows: number, columns: rea
 
 export function optimizerFor(call: string, frame: FrameData, settings: OptimizerSettings): Optimizer {
   checkSettings(call, settings);
-  for (const name of columnsNamedBy(settings)) positionOf(frame, name);
+  for (const name of columnsNamedBy(settings)) columnNamed(frame, name);
   return new Optimizer(frame.engine, settings);
 }
 

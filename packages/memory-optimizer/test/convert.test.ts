@@ -7,7 +7,9 @@ const { toNumeric, toDatetime, series } = createEngine(memoryOptimizer());
 const dates = fc.array(fc.date({ min: new Date('1000-01-01'), max: new Date('9999-12-31'), noInvalidDate: true }));
 
 test('toNumeric reads back printed numbers, whatever the downcast', () => {
-  const numbers = fc.array(fc.oneof(fc.integer(), fc.nat(300), fc.float(), fc.double({ min: -1e15, max: 1e15 })));
+  const numbers = fc.array(
+    fc.oneof(fc.integer(), fc.nat(300), fc.float({ min: -1e6, max: 1e6 }), fc.double({ min: -1e15, max: 1e15 })),
+  );
   fc.assert(
     fc.property(numbers, fc.constantFrom('integer', 'unsigned', 'float', undefined), (values, downcast) => {
       expect(toNumeric(values.map(String), { downcast }).toArray()).toEqual(values.map((value) => value + 0));

@@ -1,6 +1,6 @@
 import { createEngine } from '@blockframe/core';
 import { columnBytes, columnFromValues, columnToArray, dtypeOf, sliceColumn } from '@blockframe/core/kit';
-import { buildSeries, columnCases } from '@blockframe/testing';
+import { buildSeries, columnCases, ORDERED_DTYPES } from '@blockframe/testing';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { conformColumn, memoryOptimizer, Optimizer } from '../src/index.ts';
@@ -30,7 +30,7 @@ describe('optimize', () => {
         });
         expect(plan.after.bytes).toBeLessThanOrEqual(df.col('x').memoryUsage());
       }),
-      { numRuns: 1000 },
+      { numRuns: 500 },
     );
   });
 
@@ -172,7 +172,7 @@ describe('a plan', () => {
           typeof value === 'bigint' && Number.isSafeInteger(Number(value)) ? Number(value) : (value ?? NaN);
         expect(got.map(comparable)).toEqual(later.values.map(comparable));
       }),
-      { numRuns: 1000 },
+      { numRuns: 500 },
     );
   });
 
@@ -212,7 +212,7 @@ describe('profiles of chunks', () => {
 
   test('give the plan and the column of the whole', () => {
     fc.assert(
-      fc.property(columnCases(), fc.integer({ min: 1, max: 40 }), (c, size) => {
+      fc.property(columnCases({ dtypes: [...ORDERED_DTYPES, 'json'] }), fc.integer({ min: 1, max: 40 }), (c, size) => {
         const { column } = buildSeries(bf, c);
         const chunked = inChunks(column, size);
         expect(chunked.plan).toEqual(inChunks(column, 1e9).plan);

@@ -14,7 +14,6 @@ expectTypeOf(bf.toDatetime(df.col('text')).get(0)).toEqualTypeOf<Date | null>();
 
 // @ts-expect-error a misspelt option
 df.optimize({ tolerence: 1 });
+const bare = createEngine().frame({ n: [1] });
 // @ts-expect-error the plugin is not loaded
-createEngine()
-  .frame({ n: [1] })
-  .optimize();
+bare.optimize();

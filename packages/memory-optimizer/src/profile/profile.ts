@@ -6,6 +6,7 @@ import {
   isText,
   layoutOf,
   perArrayType,
+  sequence,
   sliceColumn,
   textByteLength,
   TextCursor,
@@ -89,7 +90,8 @@ function sampleOf(values: Column, range: Range | null, coded: boolean): Distinct
   const layout = layoutOf(values);
   if (layout === 'text') return sampleText(values.values as Text);
   // Chunks of dates can differ in their unit, and then their keys could not be compared.
-  if (layout === 'objects' || (values.unit !== 'ms' && !coded)) return null;
+  if (!coded && (layout === 'objects' || values.unit !== 'ms')) return null;
+  if (layout === 'objects') return sampleWhole(sequence(values.length), 0, values.length);
   const exact = layout === 'bigints' ? (values.values as BigInt64Array) : undefined;
   if (coded) return sampleWords(exact ?? toDoubles(values), Infinity);
   if (!exact && range?.whole && range.min <= range.max && range.max - range.min <= 8 * values.length + 256) {

@@ -14,6 +14,8 @@ export type { ToCsvOptions } from './csv/write.ts';
 
 export { csvLayout } from './csv/layout.ts';
 export type { CsvColumn, CsvLayout, HeadOptions } from './csv/layout.ts';
-export { cutCsvBlocks, isSettled, parseCsvBlock, settleCsv, splitCsv } from './csv/parts.ts';
+export { csvRowLines, cutCsvBlocks, isSettled, parseCsvBlock, settleCsv, splitCsv } from './csv/parts.ts';
 export type { CsvBlock, ParsedCsvBlock } from './csv/parts.ts';
 export type { CsvSchema, CsvSummary, Reading } from './csv/settle.ts';
+
+export * from './json/index.ts';

@@ -1,4 +1,4 @@
-import type { FileFormat, Frame, FrameData, FrameMethods, OpenSchema, Plugin, WithPlugins } from '@blockframe/core';
+import type { FileFormat, Frame, FrameData, OpenSchema, Plugin } from '@blockframe/core';
 import type { CsvOptions } from './csv/options.ts';
 import { readCsv, readCsvSource } from './csv/read.ts';
 import { toCsv, writeCsvParts } from './csv/write.ts';
@@ -7,8 +7,10 @@ import type { TextInput } from './decode.ts';
 import { read, writeStream } from './files/formats.ts';
 import type { FileOptions, ReadOptions } from './files/formats.ts';
 import type { ReadInput } from './files/source.ts';
+import { jsonFormats, jsonFrameMethods, jsonFunctions } from './json/index.ts';
+import type { JsonFrameMethods, JsonFunctions } from './json/index.ts';
 
-export interface IoFunctions extends WithPlugins {
+export interface IoFunctions extends JsonFunctions {
   /**
    * Reads CSV text or bytes. The separator, the header and each dtype are recognised unless given.
    * @example readCsv('city;rain\nOslo;76,3\n')
@@ -21,7 +23,7 @@ export interface IoFunctions extends WithPlugins {
   read(input: ReadInput, options?: ReadOptions & { name?: string }): Promise<Frame<OpenSchema, this['$plugins']>>;
 }
 
-export interface IoFrameMethods extends FrameMethods {
+export interface IoFrameMethods extends JsonFrameMethods {
   /**
    * The frame as CSV text. Text that a spreadsheet would run gets a leading apostrophe, which `readCsv` removes.
    * @example df.toCsv({ sep: ';', decimal: ',' })
@@ -52,8 +54,12 @@ const delimited = (name: string, sep: string, extensions: readonly string[]): Fi
 export function io(): Plugin<IoTypes> {
   return {
     name: 'io',
-    functions: { readCsv, read },
-    frame: { toCsv, writeStream },
-    formats: { csv: delimited('csv', ',', ['.csv', '.txt']), tsv: delimited('tsv', '\t', ['.tsv', '.tab']) },
+    functions: { readCsv, read, ...jsonFunctions },
+    frame: { toCsv, writeStream, ...jsonFrameMethods },
+    formats: {
+      csv: delimited('csv', ',', ['.csv', '.txt']),
+      tsv: delimited('tsv', '\t', ['.tsv', '.tab']),
+      ...jsonFormats,
+    },
   };
 }

@@ -21,9 +21,8 @@ export { replaceByFields } from './unpack.ts';
 // For readers of files.
 export { DocumentTable } from './documents.ts';
 export { NORMALIZE_OPTIONS } from './normalize.ts';
-export { collectSpans } from './record-path.ts';
+export { copyBytes } from './text/pool.ts';
 export { MAX_VALUE_BYTES } from './text/scanner.ts';
 export { itemsOfSpan, membersOfSpan, parseSpan, shapeOfSpan } from './text/spans.ts';
 export type { JsonSpan } from './text/spans.ts';
-export { JsonSource } from './text/syntax.ts';
-export * as jsonSyntax from './text/syntax.ts';
+export { JsonSource, skipSpace } from './text/syntax.ts';

@@ -1,0 +1,185 @@
+import { JsonSource, MAX_VALUE_BYTES, skipSpace } from '@blockframe/json-normalize';
+import { checkUtf8, CR, inputError, joinBytes, LF } from '../decode.ts';
+import { LAYOUT_BYTES, layoutOf, lineEnd, OPEN_LIST, OPEN_OBJECT } from './layout.ts';
+import type { JsonLayout } from './layout.ts';
+
+const SPACE = 32;
+const QUOTE = 34;
+const COMMA = 44;
+const BACKSLASH = 92;
+const CLOSE_LIST = 93;
+const CLOSE_OBJECT = 125;
+const LOWER_N = 110;
+
+/** The size limit of a document that holds the rows, and is not one itself. */
+const MAX_WRAPPER_BYTES = 2 ** 30;
+
+/** Whole documents of a JSON or NDJSON input. It is plain data, which a worker can be sent. */
+export interface JsonBlock {
+  /** Valid UTF-8. It may be a view of the input. */
+  readonly bytes: Uint8Array;
+  /** Three numbers for each document: its start, its end and the line on which it starts. */
+  readonly bounds: Float64Array;
+  /** The number of documents before this block. */
+  readonly firstRow: number;
+  /** Whether the rows are lists or single values, and not objects. */
+  readonly bare: boolean;
+  /** Whether the whole input is this one JSON object. */
+  readonly only: boolean;
+  readonly file?: string;
+}
+
+export interface SplitOptions {
+  /** Whether the input is called NDJSON. The layout is recognised either way. */
+  lines?: boolean;
+  /** What messages call the input. */
+  file?: string;
+  /** Whether a document holds many rows, and so may be larger. */
+  wrapped?: boolean;
+  /** Skips recognising the layout. */
+  layout?: JsonLayout;
+}
+
+/**
+ * Cuts a stream of UTF-8 into blocks of whole documents. It follows only quotes and brackets: the reader of a
+ * block checks the grammar, so that one malformed document can be set aside.
+ * @example const splitter = new JsonSplitter(); const blocks = [...splitter.push(bytes, true)];
+ */
+export class JsonSplitter {
+  private readonly options: SplitOptions;
+  private layout: JsonLayout | undefined;
+  private pending: Uint8Array[] = [];
+  private pendingBytes = 0;
+  /** An unfinished document is scanned again only when it has doubled, which keeps the work linear. */
+  private wanted: number;
+  private line = 1;
+  private rows = 0;
+  private bare: boolean | undefined;
+  private list: 'before' | 'opened' | 'after a comma' | 'closed' = 'before';
+  /** The line breaks within the value that `valueEnd` last crossed. */
+  private breaks = 0;
+
+  constructor(options: SplitOptions = {}) {
+    this.options = options;
+    this.layout = options.layout;
+    this.wanted = options.layout ? 0 : LAYOUT_BYTES;
+  }
+
+  /** Takes the next bytes, which it may keep, and yields a block if they complete one. */
+  *push(chunk: Uint8Array, last: boolean): Generator<JsonBlock> {
+    const { file, lines = false, wrapped } = this.options;
+    const limit = wrapped ? MAX_WRAPPER_BYTES : MAX_VALUE_BYTES;
+    if (chunk.length > 0) this.pending.push(chunk);
+    this.pendingBytes += chunk.length;
+    if (!last && this.pendingBytes < this.wanted) return;
+    const bytes = joinBytes(this.pending);
+    const layout = (this.layout ??= layoutOf(bytes, lines));
+    const { line, rows } = this;
+    const bounds: number[] = [];
+    let used = this.split(new JsonSource(bytes), last, bounds);
+    const lone = layout !== 'list' && rows === 0 && bounds.length === 3;
+    if (lone && !last) {
+      // Whether another document follows decides how this one is read.
+      bounds.length = used = 0;
+      this.line = line;
+    }
+    checkUtf8(bytes.subarray(0, used), file, line);
+    const sizes = (at: number): number => (at < bounds.length ? bounds[at + 1] - bounds[at] : bytes.length - used);
+    for (let at = 0; at <= bounds.length; at += 3) {
+      if (sizes(at) <= limit) continue;
+      const wayOut = wrapped
+        ? 'Save its records as NDJSON'
+        : 'If it holds the records, name their list with recordPath';
+      const problem = `A JSON document does not end within ${limit / 2 ** 20} MiB. ${wayOut}.`;
+      throw inputError('LIMIT_EXCEEDED', problem, { file, line: bounds[at + 2] ?? this.line });
+    }
+    this.pending = used < bytes.length ? [bytes.subarray(used)] : [];
+    this.pendingBytes = bytes.length - used;
+    this.wanted = Math.min(2 * this.pendingBytes, limit + 1);
+    this.rows += bounds.length / 3;
+    if (bounds.length > 0) {
+      const first = bytes[bounds[0]];
+      this.bare ??= layout === 'list' ? first !== OPEN_OBJECT && first !== LOWER_N : first === OPEN_LIST;
+      const only = lone && !lines && first === OPEN_OBJECT;
+      yield {
+        bytes: bytes.subarray(0, used),
+        bounds: new Float64Array(bounds),
+        firstRow: rows,
+        bare: this.bare,
+        only,
+        file,
+      };
+    }
+    if (layout === 'list') this.checkListEnd(bytes.subarray(used), last);
+  }
+
+  private checkListEnd(rest: Uint8Array, last: boolean): void {
+    const closed = this.list === 'closed';
+    if (closed ? skipSpace(rest, 0) === rest.length : !last) return;
+    const problem = closed
+      ? 'Invalid JSON: there is more text after the list of records has ended. Remove it, or join the lists.'
+      : 'Invalid JSON: the text ends before the list of records does. The file may be truncated.';
+    throw inputError('BAD_JSON', problem, { file: this.options.file, line: this.line });
+  }
+
+  /** Adds the bounds of each whole document, and returns how many bytes need not be seen again. */
+  private split(source: JsonSource, last: boolean, bounds: number[]): number {
+    const { bytes, length } = source;
+    const { layout } = this;
+    for (let at = 0; ;) {
+      for (; at < length; at++) {
+        const byte = bytes[at];
+        // The next chunk may start with the rest of this line break.
+        if (byte === CR && at + 1 === length && !last) return at;
+        if (byte === LF || (byte === CR && bytes[at + 1] !== LF)) this.line++;
+        else if (byte !== SPACE && byte !== CR && byte !== 9) break;
+      }
+      if (at === length || this.list === 'closed') return at;
+      if (layout === 'list' && (this.list === 'before' || (this.list === 'opened' && bytes[at] === CLOSE_LIST))) {
+        this.list = this.list === 'before' ? 'opened' : 'closed';
+        at++;
+        continue;
+      }
+      const end = layout === 'lines' ? lineEnd(source, at) : this.valueEnd(bytes, at, layout === 'list');
+      if (end === length && !last) return at;
+      bounds.push(at, end, this.line);
+      this.line += this.breaks;
+      at = end;
+      if (layout === 'list' && end < length) this.list = bytes[at++] === COMMA ? 'after a comma' : 'closed';
+    }
+  }
+
+  /** In a list, the offset of the comma or bracket after the item; otherwise, of the document's end. */
+  private valueEnd(bytes: Uint8Array, start: number, inList: boolean): number {
+    const { length } = bytes;
+    let depth = 0;
+    let breaks = 0;
+    let at = start;
+    for (; at < length; at++) {
+      let byte = bytes[at];
+      if (byte === QUOTE) {
+        // No string holds a line break, so one ends a string whose quote was lost.
+        while (++at < length && (byte = bytes[at]) !== QUOTE && byte !== LF)
+          if (byte === BACKSLASH && bytes[at + 1] !== LF) at++;
+        if (byte !== LF) continue;
+      }
+      if (byte > COMMA) {
+        if (byte < OPEN_LIST) continue;
+        if (byte === OPEN_OBJECT || byte === OPEN_LIST) depth++;
+        else if (byte !== CLOSE_OBJECT && byte !== CLOSE_LIST) continue;
+        else if (inList && depth === 0 && byte === CLOSE_LIST) break;
+        else if ((depth = Math.max(depth - 1, 0)) === 0 && !inList) {
+          at++;
+          break;
+        }
+      } else if (byte === COMMA) {
+        if (inList && depth === 0) break;
+      } else if (byte === LF || (byte === CR && bytes[at + 1] !== LF)) {
+        if (!inList && depth === 0) break;
+        breaks++;
+      }
+    }
+    this.breaks = breaks;
+    return Math.min(at, length);
+  }
+}

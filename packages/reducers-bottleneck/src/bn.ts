@@ -6,15 +6,16 @@ import { nanrankdata, rankdata } from './order/rank.ts';
 import { replace } from './order/replace.ts';
 import { bnReductions } from './reductions.ts';
 import type { BnReductions } from './reductions.ts';
-import * as moving from './windows/move.ts';
+import { bnMoving } from './windows/move.ts';
+import type { BnMoving } from './windows/move.ts';
 
-const arrayFunctions = { ...moving, partition, argpartition, rankdata, nanrankdata, push, replace };
+const arrayFunctions = { partition, argpartition, rankdata, nanrankdata, push, replace };
 
 /** bottleneck's functions, on typed arrays, Series and frames. */
-export type Bn = BnReductions & typeof arrayFunctions;
+export type Bn = BnReductions & BnMoving & typeof arrayFunctions;
 
 export function createBn(accelerator: Accelerator): Bn {
-  return { ...bnReductions(accelerator), ...arrayFunctions };
+  return { ...bnReductions(accelerator), ...bnMoving(accelerator === simd), ...arrayFunctions };
 }
 
 /**

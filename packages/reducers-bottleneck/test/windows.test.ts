@@ -123,6 +123,28 @@ describe('rolling', () => {
 });
 
 describe('bn.move*', () => {
+  it('gives the same answers with the kernels off, over several rounds of the kernel', () => {
+    const plain = createEngine(nanops(), bottleneck({ useBottleneck: false })).bn;
+    const names = fc.constantFrom(...Object.keys(bn).filter((name) => name.startsWith('move')));
+    fc.assert(
+      fc.property(
+        modest,
+        names,
+        fc.constantFrom(1, 2, 3, 7, 100, 1100),
+        fc.constantFrom(0, 4500),
+        (c, name, window, more) => {
+          const values = Float64Array.from(
+            { length: window + more + c.values.length },
+            (_, i) => c.values[i % c.values.length],
+          );
+          const options = { window, minCount: 1 };
+          expectClose(bn[name](values, options), [...plain[name](values, options)]);
+        },
+      ),
+      { numRuns: 300 },
+    );
+  });
+
   it.each([
     ['moveArgmin', Math.min],
     ['moveArgmax', Math.max],

@@ -14,6 +14,7 @@ import {
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { acrossRows, isByRow, overLanes } from '../lanes.ts';
 import type { AxisOption, Operand } from '../lanes.ts';
+import { rewriteWithSimd } from '../windows/simd.ts';
 
 export interface FillOptions extends AxisOption {
   /** The most gaps in a row that one value fills. */
@@ -32,7 +33,7 @@ const carryInto = /* @__PURE__ */ perArrayType(
       let source = step > 0 ? start : start + width - 1;
       for (let i = source, end = source + step * width; i !== end; i += step) {
         const value = values[i];
-        source += (i - source) & (0 - +(value === value));
+        source += (i - source) & (0 - +(value >= -Infinity));
         into[i] = limited && step * (i - source) > limit ? NaN : values[source];
       }
     }
@@ -43,9 +44,11 @@ const carryInto = /* @__PURE__ */ perArrayType(
 function fillCells(cells: Column, width: number, limit: number, way: 'forward' | 'backward'): Column {
   if (holdsNaN(cells) && cells.dtype !== 'float16' && !cells.codes && !cells.presence) {
     const values = cells.values as NumberArray;
+    const simple = way === 'forward' && width === values.length && limit >= width && values instanceof Float64Array;
+    const carried = simple ? rewriteWithSimd('carry', values) : undefined;
     return makeColumn({
       ...cells,
-      values: carryInto(new (typeOfArray(values))(values.length), values, width, limit, way),
+      values: carried ?? carryInto(new (typeOfArray(values))(values.length), values, width, limit, way),
     });
   }
   if (!cells.presence && cells.dtype !== 'float16') return cells;

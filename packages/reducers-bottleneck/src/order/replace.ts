@@ -16,6 +16,7 @@ import {
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { overLanes } from '../lanes.ts';
 import type { Operand } from '../lanes.ts';
+import { rewriteWithSimd } from '../windows/simd.ts';
 
 export interface ReplaceOptions {
   /** The value to find; NaN finds the gaps. */
@@ -27,11 +28,13 @@ export interface ReplaceOptions {
 const replaceGaps = /* @__PURE__ */ perArrayType((values: NumberArray, pair: NumberArray): void => {
   for (let i = 0; i < values.length; i++) {
     const value = (pair[1] = values[i]);
-    values[i] = pair[+(value === value)];
+    values[i] = pair[+(value >= -Infinity)];
   }
 });
 
 function replaceInCopy(values: NumberArray, old: number, replacement: number): NumberArray {
+  const rewritten = values instanceof Float64Array ? rewriteWithSimd('replace', values, old, replacement) : undefined;
+  if (rewritten) return rewritten;
   const copy = values.slice();
   if (old === old) replaceValue(copy, old, replacement);
   else if (copy instanceof Float64Array || copy instanceof Float32Array)

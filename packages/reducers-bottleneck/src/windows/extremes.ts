@@ -43,8 +43,8 @@ export const movingExtreme = /* @__PURE__ */ perArrayType(
           best = value;
           row = start + j;
         }
-        count += +(value === value);
-        if (start > 0) count -= +(values[before + j] === values[before + j]);
+        count += +(value >= -Infinity);
+        if (start > 0) count -= +(values[before + j] >= -Infinity);
         const earlier = suffixes[j + 1];
         if (count < least) out[start + j] = NaN;
         else if (earlier > best || row < 0) out[start + j] = byValue ? sign * earlier : start + j - suffixRows[j + 1];

@@ -3,11 +3,8 @@ import { checkInteger, checkOptions, toNumbers } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { floatColumn, overLanes } from '../lanes.ts';
 import type { AxisOption, Like, Operand } from '../lanes.ts';
-import { movingExtreme } from './extremes.ts';
-import { movingMedian } from './quantile.ts';
-import { movingRank } from './rank.ts';
-import { movingMean, movingSum } from './sums.ts';
-import { movingVariance } from './variance.ts';
+import { moveStatistic } from './moving.ts';
+import type { Statistic } from './moving.ts';
 
 export interface MoveOptions extends AxisOption {
   /** The number of rows in a window; at most the length of the data. */
@@ -23,7 +20,28 @@ export interface MoveVarianceOptions extends MoveOptions {
 
 export type MoveFunction<Options = MoveOptions> = <X extends Operand>(a: X, options: Options) => Like<X, Float64Array>;
 
-type Statistic = (values: NumberArray, window: number, minCount: number, ddof: number) => Float64Array;
+export interface BnMoving {
+  /** The sum of each window. @example bn.moveSum(Float64Array.of(1, 2, 3), { window: 2 }) // NaN, 3, 5 */
+  moveSum: MoveFunction;
+  /** The mean of each window. @example bn.moveMean(prices, { window: 20, minCount: 1 }) */
+  moveMean: MoveFunction;
+  /** The variance of each window. @example bn.moveVar(prices, { window: 20, ddof: 1 }) */
+  moveVar: MoveFunction<MoveVarianceOptions>;
+  /** The standard deviation of each window. @example bn.moveStd(prices, { window: 20, ddof: 1 }) */
+  moveStd: MoveFunction<MoveVarianceOptions>;
+  /** The least value of each window. @example bn.moveMin(prices, { window: 20 }) */
+  moveMin: MoveFunction;
+  /** The greatest value of each window. @example bn.moveMax(prices, { window: 20 }) */
+  moveMax: MoveFunction;
+  /** How many rows back each window's latest minimum lies. @example bn.moveArgmin(Float64Array.of(1, 2, 0), { window: 2 }) // NaN, 1, 0 */
+  moveArgmin: MoveFunction;
+  /** How many rows back each window's latest maximum lies. @example bn.moveArgmax(Float64Array.of(1, 2, 0), { window: 2 }) // NaN, 0, 1 */
+  moveArgmax: MoveFunction;
+  /** The median of each window. @example bn.moveMedian(prices, { window: 20 }) */
+  moveMedian: MoveFunction;
+  /** The rank of each value within the window that it ends, from -1 (the least) to 1 (the greatest). @example bn.moveRank(prices, { window: 20 }) */
+  moveRank: MoveFunction;
+}
 
 /** All the rows in one pass: gaps between them keep a window from reaching into the row before. */
 function moveAlongRows(
@@ -42,13 +60,9 @@ function moveAlongRows(
   return moved.subarray(0, cells.length);
 }
 
-function moveFunction(
-  name: string,
-  statistic: Statistic,
-  extraOptions: readonly string[] = [],
-): MoveFunction<MoveVarianceOptions> {
-  const call = `bn.${name}`;
-  const known = ['window', 'minCount', 'axis', ...extraOptions];
+function moveFunction(statistic: Statistic, simd: boolean): MoveFunction<MoveVarianceOptions> {
+  const call = `bn.move${statistic[0].toUpperCase()}${statistic.slice(1)}`;
+  const known = ['window', 'minCount', 'axis', ...(statistic === 'var' || statistic === 'std' ? ['ddof'] : [])];
   return (a, options) => {
     checkOptions(call, options, known);
     const window = checkInteger('window', options?.window, 1);
@@ -56,7 +70,7 @@ function moveFunction(
     const ddof = checkInteger('ddof', options.ddof ?? 0, 0);
     if (minCount > window)
       throw new BlockframeError('BAD_OPTION', `minCount (${minCount}) cannot exceed the window (${window}).`);
-    const move = (values: NumberArray): Float64Array => statistic(values, window, minCount, ddof);
+    const move = (values: NumberArray): Float64Array => moveStatistic(statistic, values, window, minCount, ddof, simd);
     const numbersOf = (lane: Column, length: number): NumberArray => {
       if (window <= length) return toNumbers(lane);
       throw new BlockframeError(
@@ -74,84 +88,15 @@ function moveFunction(
   };
 }
 
-/** The average rank, scaled to run from -1 to 1. */
-const scaledRank = (smaller: number, equal: number, count: number): number =>
-  count === 1 ? 0 : (2 * smaller + equal - 1) / (count - 1) - 1;
-
-/**
- * The sum of each window.
- * @example bn.moveSum(Float64Array.of(1, 2, 3), { window: 2 }) // NaN, 3, 5
- */
-export const moveSum: MoveFunction = /* @__PURE__ */ moveFunction('moveSum', movingSum);
-
-/**
- * The mean of each window.
- * @example bn.moveMean(prices, { window: 20, minCount: 1 })
- */
-export const moveMean: MoveFunction = /* @__PURE__ */ moveFunction('moveMean', movingMean);
-
-/**
- * The variance of each window.
- * @example bn.moveVar(prices, { window: 20, ddof: 1 })
- */
-export const moveVar = /* @__PURE__ */ moveFunction(
-  'moveVar',
-  (a, window, least, ddof) => movingVariance(a, window, least, ddof, false),
-  ['ddof'],
-);
-
-/**
- * The standard deviation of each window.
- * @example bn.moveStd(prices, { window: 20, ddof: 1 })
- */
-export const moveStd = /* @__PURE__ */ moveFunction(
-  'moveStd',
-  (a, window, least, ddof) => movingVariance(a, window, least, ddof, true),
-  ['ddof'],
-);
-
-/**
- * The least value of each window.
- * @example bn.moveMin(prices, { window: 20 })
- */
-export const moveMin: MoveFunction = /* @__PURE__ */ moveFunction('moveMin', (a, window, least) =>
-  movingExtreme(a, window, least, 'min', 'value'),
-);
-
-/**
- * The greatest value of each window.
- * @example bn.moveMax(prices, { window: 20 })
- */
-export const moveMax: MoveFunction = /* @__PURE__ */ moveFunction('moveMax', (a, window, least) =>
-  movingExtreme(a, window, least, 'max', 'value'),
-);
-
-/**
- * How many rows back each window's latest minimum lies.
- * @example bn.moveArgmin(Float64Array.of(1, 2, 0), { window: 2 }) // NaN, 1, 0
- */
-export const moveArgmin: MoveFunction = /* @__PURE__ */ moveFunction('moveArgmin', (a, window, least) =>
-  movingExtreme(a, window, least, 'min', 'position'),
-);
-
-/**
- * How many rows back each window's latest maximum lies.
- * @example bn.moveArgmax(Float64Array.of(1, 2, 0), { window: 2 }) // NaN, 0, 1
- */
-export const moveArgmax: MoveFunction = /* @__PURE__ */ moveFunction('moveArgmax', (a, window, least) =>
-  movingExtreme(a, window, least, 'max', 'position'),
-);
-
-/**
- * The median of each window.
- * @example bn.moveMedian(prices, { window: 20 })
- */
-export const moveMedian: MoveFunction = /* @__PURE__ */ moveFunction('moveMedian', movingMedian);
-
-/**
- * The rank of each value within the window that it ends, from -1 (the least) to 1 (the greatest).
- * @example bn.moveRank(prices, { window: 20 })
- */
-export const moveRank: MoveFunction = /* @__PURE__ */ moveFunction('moveRank', (a, window, least) =>
-  movingRank(a, window, least, 0, scaledRank),
-);
+export const bnMoving = (simd: boolean): BnMoving => ({
+  moveSum: moveFunction('sum', simd),
+  moveMean: moveFunction('mean', simd),
+  moveVar: moveFunction('var', simd),
+  moveStd: moveFunction('std', simd),
+  moveMin: moveFunction('min', simd),
+  moveMax: moveFunction('max', simd),
+  moveArgmin: moveFunction('argmin', simd),
+  moveArgmax: moveFunction('argmax', simd),
+  moveMedian: moveFunction('median', simd),
+  moveRank: moveFunction('rank', simd),
+});

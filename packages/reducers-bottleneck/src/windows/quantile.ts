@@ -58,6 +58,3 @@ export function movingQuantile(
     walkSegment(segment, window, Math.max(minCount, 1), q, interpolation, out);
   return out;
 }
-
-export const movingMedian = (values: NumberArray, window: number, minCount: number): Float64Array =>
-  movingQuantile(values, window, minCount, 0.5, 'midpoint');

@@ -33,7 +33,7 @@ export function* sortedSegments(values: NumberArray, window: number): Generator<
       const value = present[i];
       present[count] = value;
       rows[count] = i;
-      count += +(value === value);
+      count += +(value >= -Infinity);
     }
     const order = sortOrder([makeColumn({ dtype: 'float64', values: present.subarray(0, count) })]);
     ranks.fill(-1);

@@ -18,13 +18,13 @@ import {
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { readSettings } from '@blockframe/nanops';
 import type { Interpolation } from '@blockframe/nanops';
+import { simd } from '../kernels/accelerator.ts';
 import { floatColumn } from '../lanes.ts';
-import { movingExtreme } from './extremes.ts';
-import { movingMedian, movingQuantile } from './quantile.ts';
+import { moveStatistic } from './moving.ts';
+import type { Statistic } from './moving.ts';
+import { movingQuantile } from './quantile.ts';
 import { movingRank } from './rank.ts';
 import type { Windows } from './rolling.ts';
-import { movingMean, movingSum } from './sums.ts';
-import { movingVariance } from './variance.ts';
 
 /** A statistic of the windows that end at each row. */
 type Moving = (values: NumberArray, window: number, minCount: number) => Float64Array;
@@ -45,20 +45,16 @@ function statistic(call: string, windows: Windows, moving: Moving): Table {
   });
 }
 
-const plain =
-  (call: string, moving: Moving) =>
-  (windows: Windows, options?: object): Table => {
-    checkOptions(`rolling ${call}`, options, []);
-    return statistic(call, windows, moving);
-  };
+function movingFor({ table }: Windows, name: Statistic, ddof: number = 0): Moving {
+  const accelerated = table.engine.registry.kernels.get('reductions') === simd;
+  return (values, window, least) => moveStatistic(name, values, window, least, ddof, accelerated);
+}
 
-const spread =
-  (call: 'var' | 'std') =>
+const named =
+  (name: Statistic) =>
   (windows: Windows, options?: { ddof?: number }): Table => {
-    const { ddof } = readSettings(`rolling ${call}`, options, ['ddof']);
-    return statistic(call, windows, (values, window, least) =>
-      movingVariance(values, window, least, ddof, call === 'std'),
-    );
+    const { ddof } = readSettings(`rolling ${name}`, options, name === 'var' || name === 'std' ? ['ddof'] : []);
+    return statistic(name, windows, movingFor(windows, name, ddof));
   };
 
 function quantile(windows: Windows, q: number, options?: { interpolation?: Interpolation }): Table {
@@ -87,7 +83,7 @@ function rank(windows: Windows, options: RollingRankOptions = {}): Table {
 /** Here `minPeriods` counts rows, gaps included, as in pandas. Any dtype will do. */
 function count(windows: Windows): Table {
   return eachColumn(windows.table, (column) =>
-    floatColumn(move(windows, presentMask(column), windows.minPeriods, movingSum)),
+    floatColumn(move(windows, presentMask(column), windows.minPeriods, movingFor(windows, 'sum'))),
   );
 }
 
@@ -98,7 +94,7 @@ function reduceWindows(
   reduce: (window: SeriesData) => unknown,
 ): Column {
   const { table, behind, ahead, minPeriods } = windows;
-  const counts = move(windows, presentMask(column), 0, movingSum);
+  const counts = move(windows, presentMask(column), 0, movingFor(windows, 'sum'));
   const results = Array.from(counts, (present, row) => {
     if (present < minPeriods) return null;
     const [start, end] = [Math.max(row - behind, 0), Math.min(row + ahead + 1, column.length)];
@@ -120,13 +116,13 @@ function apply(windows: Windows, reduce: (window: SeriesData) => unknown): Table
 
 /** The statistics that need no argument, each with an algorithm that does not revisit its windows. */
 const BUILT_IN: Readonly<Record<string, (windows: Windows) => Table>> = {
-  sum: plain('sum', movingSum),
-  mean: plain('mean', movingMean),
-  var: spread('var'),
-  std: spread('std'),
-  min: plain('min', (values, window, least) => movingExtreme(values, window, least, 'min', 'value')),
-  max: plain('max', (values, window, least) => movingExtreme(values, window, least, 'max', 'value')),
-  median: plain('median', movingMedian),
+  sum: named('sum'),
+  mean: named('mean'),
+  var: named('var'),
+  std: named('std'),
+  min: named('min'),
+  max: named('max'),
+  median: named('median'),
   count,
   rank,
 };

@@ -3,7 +3,7 @@ import type { NumberArray } from '@blockframe/core/kit';
 
 // The data is cut into blocks as long as the window, so every window is a suffix of one block and a prefix of
 // the next. Both are plain running totals: nothing is ever subtracted, and so a spike or an infinity is
-// forgotten as soon as it leaves the window. `pick[+(x === x)]` reads a gap as 0 with no branch to mispredict.
+// forgotten as soon as it leaves the window. `pick[+(x >= -Infinity)]` reads a gap as 0 with no branch to mispredict.
 
 /** `divisors[count]` divides the total of a window with that many values, and is NaN where they are too few. */
 const sumBlocks = /* @__PURE__ */ perArrayType(
@@ -33,17 +33,17 @@ const sumBlocks = /* @__PURE__ */ perArrayType(
       for (let j = window - 1; j > 0; j--) {
         const value = values[before + j];
         pick[1] = value;
-        suffixes[j] = suffix += pick[+(value === value)];
+        suffixes[j] = suffix += pick[+(value >= -Infinity)];
       }
       const size = Math.min(window, length - start);
       prefix = 0;
       for (let j = 0; j < size; j++) {
         const value = values[start + j];
         const leaving = values[before + j];
-        const present = +(value === value);
+        const present = +(value >= -Infinity);
         pick[1] = value;
         prefix += pick[present];
-        count += present - +(leaving === leaving);
+        count += present - +(leaving >= -Infinity);
         out[start + j] = (suffixes[j + 1] + prefix) / divisors[count];
       }
     }

@@ -29,7 +29,7 @@ const varianceBlocks = /* @__PURE__ */ perArrayType(
         for (let j = start > 0 ? window - 1 : 0; j > from; j--) {
           const value = values[before + j];
           pick[1] = value - anchor;
-          const deviation = pick[+(value === value)];
+          const deviation = pick[+(value >= -Infinity)];
           suffixes[2 * j] = sum += deviation;
           suffixes[2 * j + 1] = squares += deviation * deviation;
         }
@@ -37,13 +37,13 @@ const varianceBlocks = /* @__PURE__ */ perArrayType(
         squares = 0;
         for (let j = from; j < to; j++) {
           const value = values[start + j];
-          const present = +(value === value);
+          const present = +(value >= -Infinity);
           pick[1] = value - anchor;
           const deviation = pick[present];
           sum += deviation;
           squares += deviation * deviation;
           count += present;
-          if (start > 0) count -= +(values[before + j] === values[before + j]);
+          if (start > 0) count -= +(values[before + j] >= -Infinity);
           const total = sum + suffixes[2 * j + 2];
           const variance = Math.abs(count * (squares + suffixes[2 * j + 3]) - total * total) * scales[count];
           out[start + j] = root ? Math.sqrt(variance) : variance;

@@ -1,0 +1,306 @@
+// The prefix and suffix scans of src/windows, on two stretches of the data at once: one a lane.
+// Masks take the place of every branch, so gaps and unsorted data cost nothing.
+
+const SUM = 0;
+const MEAN = 1;
+const VARIANCE = 2;
+const DEVIATION = 3;
+const EXTREME = 4;
+const POSITION = 5;
+const MEDIAN = 6;
+
+/** A suffix is up to three vectors: its count, then its sum or extreme, then its squares or the extreme's place. */
+const SUFFIX_BYTES: usize = 48;
+
+/** The distance in bytes from the first lane's data to the second's. */
+let apart: usize = 0;
+let suffixes: usize = 0;
+let leastCount: f64 = 0;
+/** The ddof of a variance, or the sign that turns a minimum into a maximum. */
+let parameter: f64 = 0;
+
+function loadLanes(at: usize, gap: usize): v128 {
+  return v128.load64_lane(at + gap, v128.load64_zero(at), 1);
+}
+
+/** Stores NaN, which has every bit set, where the window has too few values. */
+function storeLanes(at: usize, gap: usize, result: v128, count: v128, least: v128): void {
+  const masked = v128.or(result, f64x2.lt(count, least));
+  v128.store64_lane(at, masked, 0);
+  v128.store64_lane(at + gap, masked, 1);
+}
+
+function sumBlock(block: usize, out: usize, bytes: usize, mean: bool): void {
+  const gap = apart;
+  const one = f64x2.splat(1);
+  const least = f64x2.splat(leastCount);
+  let suffix = suffixes;
+  let count = f64x2.splat(0);
+  let sum = count;
+  for (let at = block - 8; at > block - bytes; at -= 8) {
+    const value = inline.always(loadLanes(at, gap));
+    const present = f64x2.eq(value, value);
+    suffix += SUFFIX_BYTES;
+    v128.store(suffix, (count = f64x2.add(count, v128.and(one, present))));
+    v128.store(suffix, (sum = f64x2.add(sum, v128.and(value, present))), 16);
+  }
+  sum = count = f64x2.splat(0);
+  for (let at = block; at < block + bytes; at += 8, out += 8, suffix -= SUFFIX_BYTES) {
+    const value = inline.always(loadLanes(at, gap));
+    const present = f64x2.eq(value, value);
+    count = f64x2.add(count, v128.and(one, present));
+    sum = f64x2.add(sum, v128.and(value, present));
+    const counted = f64x2.add(count, v128.load(suffix));
+    let total = f64x2.add(sum, v128.load(suffix, 16));
+    if (mean) total = f64x2.div(total, counted);
+    inline.always(storeLanes(out, gap, total, counted, least));
+  }
+}
+
+/** The first number from `at` on in steps of `step`, within a block; NaN if there is none. */
+function firstNumber(at: usize, step: isize, bytes: usize): f64 {
+  for (; bytes > 8 && isNaN(load<f64>(at)); bytes -= 8) at += step;
+  return load<f64>(at);
+}
+
+/** The suffixes are anchored on their last value and the prefixes on their first; `shift` reconciles the two. */
+function varianceBlock(block: usize, out: usize, bytes: usize, root: bool): void {
+  const gap = apart;
+  const zero = f64x2.splat(0);
+  const one = f64x2.splat(1);
+  const least = f64x2.splat(leastCount);
+  const ddof = f64x2.splat(parameter);
+  const last = f64x2(firstNumber(block - 8, -8, bytes), firstNumber(block + gap - 8, -8, bytes));
+  const first = f64x2(firstNumber(block, 8, bytes), firstNumber(block + gap, 8, bytes));
+  let suffix = suffixes;
+  let count = zero;
+  let sum = zero;
+  let squares = zero;
+  for (let at = block - 8; at > block - bytes; at -= 8) {
+    const value = inline.always(loadLanes(at, gap));
+    const present = f64x2.eq(value, value);
+    const deviation = v128.and(f64x2.sub(value, last), present);
+    suffix += SUFFIX_BYTES;
+    v128.store(suffix, (count = f64x2.add(count, v128.and(one, present))));
+    v128.store(suffix, (sum = f64x2.add(sum, deviation)), 16);
+    v128.store(suffix, (squares = f64x2.add(squares, f64x2.mul(deviation, deviation))), 32);
+  }
+  const between = f64x2.sub(last, first);
+  squares = sum = count = zero;
+  for (let at = block; at < block + bytes; at += 8, out += 8, suffix -= SUFFIX_BYTES) {
+    const value = inline.always(loadLanes(at, gap));
+    const present = f64x2.eq(value, value);
+    const deviation = v128.and(f64x2.sub(value, first), present);
+    count = f64x2.add(count, v128.and(one, present));
+    sum = f64x2.add(sum, deviation);
+    squares = f64x2.add(squares, f64x2.mul(deviation, deviation));
+    const earlier = v128.load(suffix);
+    const earlierSum = v128.load(suffix, 16);
+    const shift = v128.and(between, f64x2.gt(f64x2.mul(earlier, count), zero));
+    const shifted = f64x2.add(earlierSum, f64x2.mul(earlier, shift));
+    const shiftedSquares = f64x2.add(v128.load(suffix, 32), f64x2.mul(shift, f64x2.add(earlierSum, shifted)));
+    const counted = f64x2.add(count, earlier);
+    const total = f64x2.add(sum, shifted);
+    const spread = f64x2.sub(f64x2.mul(counted, f64x2.add(squares, shiftedSquares)), f64x2.mul(total, total));
+    let variance = f64x2.abs(f64x2.div(spread, f64x2.mul(counted, f64x2.sub(counted, ddof))));
+    if (root) variance = f64x2.sqrt(variance);
+    inline.always(storeLanes(out, gap, variance, counted, least));
+  }
+}
+
+/** `pmax(best, value)` keeps `best` when the value is NaN. */
+function extremeBlock(block: usize, out: usize, bytes: usize): void {
+  const gap = apart;
+  const one = f64x2.splat(1);
+  const least = f64x2.splat(leastCount);
+  const sign = f64x2.splat(parameter);
+  let suffix = suffixes;
+  let count = f64x2.splat(0);
+  let best = f64x2.splat(-Infinity);
+  v128.store(suffix, best, 16);
+  for (let at = block - 8; at > block - bytes; at -= 8) {
+    const value = f64x2.mul(inline.always(loadLanes(at, gap)), sign);
+    suffix += SUFFIX_BYTES;
+    v128.store(suffix, (count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)))));
+    v128.store(suffix, (best = f64x2.pmax(best, value)), 16);
+  }
+  count = f64x2.splat(0);
+  best = f64x2.splat(-Infinity);
+  for (let at = block; at < block + bytes; at += 8, out += 8, suffix -= SUFFIX_BYTES) {
+    const value = f64x2.mul(inline.always(loadLanes(at, gap)), sign);
+    count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)));
+    best = f64x2.pmax(best, value);
+    const extreme = f64x2.mul(f64x2.pmax(best, v128.load(suffix, 16)), sign);
+    inline.always(storeLanes(out, gap, extreme, f64x2.add(count, v128.load(suffix)), least));
+  }
+}
+
+/** Places count away from the border of the two blocks, from 1, so a later winner always has a greater one. */
+function positionBlock(block: usize, out: usize, bytes: usize): void {
+  const gap = apart;
+  const zero = f64x2.splat(0);
+  const one = f64x2.splat(1);
+  const least = f64x2.splat(leastCount);
+  const sign = f64x2.splat(parameter);
+  let suffix = suffixes;
+  let count = zero;
+  let place = zero;
+  let winner = zero;
+  let best = f64x2.splat(-Infinity);
+  v128.store(suffix, best, 16);
+  for (let at = block - 8; at > block - bytes; at -= 8) {
+    const value = f64x2.mul(inline.always(loadLanes(at, gap)), sign);
+    place = f64x2.add(place, one);
+    // Until there has been a value, every row wins: the first value may be -Infinity.
+    winner = f64x2.pmax(winner, v128.and(place, v128.or(f64x2.gt(value, best), f64x2.eq(count, zero))));
+    suffix += SUFFIX_BYTES;
+    v128.store(suffix, (count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)))));
+    v128.store(suffix, (best = f64x2.pmax(best, value)), 16);
+    v128.store(suffix, winner, 32);
+  }
+  winner = place = count = zero;
+  best = f64x2.splat(-Infinity);
+  for (let at = block; at < block + bytes; at += 8, out += 8, suffix -= SUFFIX_BYTES) {
+    const value = f64x2.mul(inline.always(loadLanes(at, gap)), sign);
+    const earlierBack = f64x2.add(place, v128.load(suffix, 32));
+    place = f64x2.add(place, one);
+    count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)));
+    winner = f64x2.pmax(winner, v128.and(place, f64x2.ge(value, best)));
+    best = f64x2.pmax(best, value);
+    const earlierWins = v128.or(f64x2.gt(v128.load(suffix, 16), best), f64x2.eq(count, zero));
+    const back = v128.bitselect(earlierBack, f64x2.sub(place, winner), earlierWins);
+    inline.always(storeLanes(out, gap, back, f64x2.add(count, v128.load(suffix)), least));
+  }
+}
+
+/**
+ * Takes `leaving` out of a sorted window of vectors and puts `entering` in, in one pass with no search.
+ * An infinity lies past the end.
+ */
+function exchange(sorted: usize, end: usize, leaving: v128, entering: v128): void {
+  let before = f64x2.splat(-Infinity);
+  let own = v128.load(sorted);
+  for (let at = sorted; at < end; at += 32) {
+    const next = v128.load(at, 16);
+    const after = v128.load(at, 32);
+    const first = v128.bitselect(own, next, f64x2.lt(own, leaving));
+    const second = v128.bitselect(next, after, f64x2.lt(next, leaving));
+    v128.store(at, f64x2.pmax(f64x2.pmin(first, entering), before));
+    v128.store(at, f64x2.pmax(f64x2.pmin(second, entering), first), 16);
+    before = second;
+    own = after;
+  }
+}
+
+function middleOf(sorted: usize, count: f64): f64 {
+  if (count < leastCount) return NaN;
+  const size = <usize>count;
+  const low = load<f64>(sorted + 16 * ((size - 1) >> 1));
+  const high = load<f64>(sorted + 16 * (size >> 1));
+  return isFinite(low + high) ? 0.5 * (low + high) + 0 : 0.5 * low + 0.5 * high;
+}
+
+/** For short windows, keeping them sorted outright beats any heap. A gap stands in as an infinity, and is not counted. */
+function medianRows(data: usize, out: usize, bytes: usize): void {
+  const gap = apart;
+  const sorted = suffixes;
+  const end = sorted + 2 * bytes;
+  const one = f64x2.splat(1);
+  const infinity = f64x2.splat(Infinity);
+  for (let at = sorted; at <= end + 16; at += 16) v128.store(at, infinity);
+  let count = f64x2.splat(0);
+  for (let at = data - bytes; at < data + gap; at += 8) {
+    const entering = inline.always(loadLanes(at, gap));
+    const leaving = at < data ? f64x2.splat(NaN) : inline.always(loadLanes(at - bytes, gap));
+    count = f64x2.add(count, v128.and(one, f64x2.eq(entering, entering)));
+    count = f64x2.sub(count, v128.and(one, f64x2.eq(leaving, leaving)));
+    inline.always(exchange(sorted, end, f64x2.pmin(infinity, leaving), f64x2.pmin(infinity, entering)));
+    if (at < data) continue;
+    store<f64>(out + at - data, inline.always(middleOf(sorted, f64x2.extract_lane(count, 0))));
+    store<f64>(out + at - data + gap, inline.always(middleOf(sorted + 8, f64x2.extract_lane(count, 1))));
+  }
+}
+
+/** For short windows, counts the smaller and the equal values outright. The lanes are neighbouring rows here. */
+function rankRows(data: usize, out: usize, bytes: usize): void {
+  const one = f64x2.splat(1);
+  const least = f64x2.splat(leastCount);
+  let count = f64x2.splat(0);
+  for (let at = data - bytes; at < data; at += 8) count = f64x2.add(count, f64x2.splat(<f64>!isNaN(load<f64>(at))));
+  for (let at = data; at < data + 2 * apart; at += 16, out += 16) {
+    const own = v128.load(at);
+    const left = v128.load(at - bytes);
+    const change = f64x2.sub(v128.and(one, f64x2.eq(own, own)), v128.and(one, f64x2.eq(left, left)));
+    count = f64x2.add(
+      f64x2.splat(f64x2.extract_lane(count, 1)),
+      f64x2.add(change, f64x2(0, f64x2.extract_lane(change, 0))),
+    );
+    let smaller = i64x2.splat(0);
+    let greater = smaller;
+    for (let other = at - bytes + 8; other < at; other += 8) {
+      const value = v128.load(other);
+      smaller = i64x2.sub(smaller, f64x2.lt(value, own));
+      greater = i64x2.sub(greater, f64x2.gt(value, own));
+    }
+    const lead = i64x2.sub(smaller, greater);
+    const scaled = f64x2.div(
+      f64x2.convert_low_i32x4_s(i32x4.shuffle(lead, lead, 0, 2, 0, 2)),
+      f64x2.pmax(one, f64x2.sub(count, one)),
+    );
+    v128.store(out, v128.or(scaled, v128.or(f64x2.lt(count, least), f64x2.ne(own, own))));
+  }
+}
+
+/** Copies each double over the NaNs that follow it, in place. The one before `data` carries on the last round. */
+export function carry(data: usize, end: usize): void {
+  let last = load<u64>(data - 8);
+  for (let at = data; at < end; at += 8) {
+    const bits = load<u64>(at);
+    const keep = <u64>-(<i64>(bits << 1 > 0xffe0000000000000));
+    store<u64>(at, (last = bits ^ ((bits ^ last) & keep)));
+  }
+  store<u64>(data - 8, last);
+}
+
+/** Replaces each double that equals `old`, or each NaN if `old` is one, in place. */
+export function replace(data: usize, end: usize, old: f64, replacement: f64): void {
+  const sought = f64x2.splat(old);
+  const gaps = f64x2.ne(sought, sought);
+  const fill = f64x2.splat(replacement);
+  for (let at = data; at < end; at += 16) {
+    const value = v128.load(at);
+    v128.store(
+      at,
+      v128.bitselect(fill, value, v128.or(f64x2.eq(value, sought), v128.and(gaps, f64x2.ne(value, value)))),
+    );
+  }
+}
+
+/** Writes the statistic of `2 * blocks` blocks of doubles from `data` to `out`. One more block lies before `data`. */
+export function move(
+  statistic: i32,
+  data: usize,
+  out: usize,
+  work: usize,
+  window: usize,
+  blocks: usize,
+  least: f64,
+  extra: f64,
+): void {
+  const bytes = 8 * window;
+  apart = blocks * bytes;
+  suffixes = work;
+  leastCount = least;
+  parameter = extra;
+  if (statistic === MEDIAN) return medianRows(data, out, bytes);
+  if (statistic > POSITION) return rankRows(data, out, bytes);
+  // The empty suffix.
+  memory.fill(work, 0, SUFFIX_BYTES);
+  for (let offset: usize = 0; offset < apart; offset += bytes) {
+    if (statistic === SUM || statistic === MEAN) sumBlock(data + offset, out + offset, bytes, statistic === MEAN);
+    else if (statistic === VARIANCE || statistic === DEVIATION)
+      varianceBlock(data + offset, out + offset, bytes, statistic === DEVIATION);
+    else if (statistic === EXTREME) extremeBlock(data + offset, out + offset, bytes);
+    else positionBlock(data + offset, out + offset, bytes);
+  }
+}

@@ -1,0 +1,179 @@
+import type { SeriesData } from '@blockframe/core';
+import {
+  countPresent,
+  dtypeOf,
+  gapsColumn,
+  isNumeric,
+  makeColumn,
+  mapValues,
+  toDoubles,
+  withColumn,
+} from '@blockframe/core/kit';
+import type { Column } from '@blockframe/core/kit';
+import { max, mean, min, std } from '@blockframe/nanops';
+import { columnError } from '../column-error.ts';
+import type { EncoderKind, FittedColumn, Outputs, Settings } from '../kind.ts';
+import { expectSaved, savedNumbers, savedRecord } from '../saved.ts';
+import { flagSetting } from '../settings.ts';
+
+export interface StandardScalerOptions {
+  /** Whether to subtract the mean; true by default. */
+  withMean: boolean;
+  /** Whether to divide by the standard deviation; true by default. */
+  withStd: boolean;
+}
+
+export interface MinMaxScalerOptions {
+  /** What the smallest and the largest training values become; [0, 1] by default. */
+  featureRange: readonly [number, number];
+  /** Whether later values beyond those are held at the range's ends. */
+  clip: boolean;
+}
+
+export const isNumbers = ({ column }: SeriesData): boolean =>
+  isNumeric(column.dtype) && !column.categorical && !column.custom;
+
+/** A column that holds numbers, booleans or only gaps, or an error. */
+export function numericColumn(series: SeriesData): Column {
+  const { column } = series;
+  if (!column.custom && (isNumeric(column.dtype) || column.dtype === 'bool' || column.dtype === 'timedelta'))
+    return column;
+  if (countPresent(column) === 0) return gapsColumn('float64', column.length);
+  throw columnError(
+    'BAD_DTYPE',
+    series,
+    `it is ${dtypeOf(column)}, where numbers are needed. Encode it first, or leave it out`,
+  );
+}
+
+/** The present numbers, which must be finite, as doubles for nanops to reduce. */
+export function trainingNumbers(series: SeriesData): SeriesData<number> {
+  const column = mapDoubles(series, (values, rowOf) => {
+    for (const infinity of [Infinity, -Infinity]) {
+      const at = values.indexOf(infinity);
+      if (at >= 0)
+        throw columnError(
+          'BAD_INPUT',
+          series,
+          `${infinity} cannot be fitted on. Replace it or drop the row`,
+          rowOf(at),
+        );
+    }
+    return values;
+  });
+  return withColumn<number>(series, column);
+}
+
+function mapDoubles(
+  series: SeriesData,
+  change: (values: Float64Array, rowOf: (at: number) => number) => Float64Array,
+): Column {
+  return mapValues(numericColumn(series), (source, rowOf) =>
+    makeColumn({ dtype: 'float64', values: change(toDoubles(source), rowOf) }),
+  );
+}
+
+/** A value becomes `(value - origin) / span * width + start`, held between `low` and `high`. */
+interface Line {
+  readonly start: number;
+  readonly width: number;
+  readonly low: number;
+  readonly high: number;
+}
+
+function rescale(values: Float64Array, origin: number, span: number, { start, width, low, high }: Line): Float64Array {
+  const scaled = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) {
+    const value = ((values[i] - origin) / span) * width + start;
+    scaled[i] = value < low ? low : value > high ? high : value;
+  }
+  return scaled;
+}
+
+const UNBOUNDED = { low: -Infinity, high: Infinity };
+
+function scaler<Options>(
+  settings: Settings<Options>,
+  measure: (numbers: SeriesData<number>, options: Options) => [origin: number, span: number],
+  lineOf: (options: Options) => Line,
+): EncoderKind<Options> {
+  const fitted = (origin: number, span: number, options: Options): FittedColumn => ({
+    transform: (series) => [
+      [series.name!, mapDoubles(series, (values) => rescale(values, origin, span, lineOf(options)))],
+    ],
+    toJSON: () => ({ origin, span }),
+  });
+  return {
+    settings,
+    selects: isNumbers,
+    fit(series, options) {
+      const numbers = trainingNumbers(series);
+      const [origin, span] = countPresent(numbers.column) === 0 ? [0, 1] : measure(numbers, options);
+      if (Number.isFinite(origin + span)) return fitted(origin, span || 1, options);
+      throw columnError('BAD_INPUT', series, 'its values are so large that their spread overflows. Apply log1p first');
+    },
+    load(saved, options) {
+      const parts = savedRecord(saved, 'a column');
+      const [origin, span] = savedNumbers([parts.origin, parts.span], 2, 'origin and span');
+      expectSaved(span > 0, 'a span is not above 0');
+      return fitted(origin, span, options);
+    },
+  };
+}
+
+export const standardScaler = (): EncoderKind<StandardScalerOptions> =>
+  scaler<StandardScalerOptions>(
+    { withMean: flagSetting(true), withStd: flagSetting(true) },
+    (numbers, { withMean, withStd }) => {
+      const least = min(numbers);
+      // Rounding can give a constant column a tiny deviation, and dividing by that would give noise.
+      const [centre, spread] = least === max(numbers) ? [least, 1] : [mean(numbers), std(numbers, { ddof: 0 })];
+      return [withMean ? centre : 0, withStd ? spread : 1];
+    },
+    () => ({ start: 0, width: 1, ...UNBOUNDED }),
+  );
+
+export const minMaxScaler = (): EncoderKind<MinMaxScalerOptions> =>
+  scaler<MinMaxScalerOptions>(
+    {
+      featureRange: {
+        initial: [0, 1],
+        expected: 'two numbers, the smaller first',
+        accepts: (range) =>
+          Array.isArray(range) && range.length === 2 && range.every(Number.isFinite) && range[0] < range[1],
+      },
+      clip: flagSetting(false),
+    },
+    (numbers) => {
+      const least = min(numbers);
+      return [least, max(numbers) - least];
+    },
+    ({ featureRange: [low, high], clip }) => ({ start: low, width: high - low, ...(clip ? { low, high } : UNBOUNDED) }),
+  );
+
+function logColumn(series: SeriesData): Outputs {
+  const column = mapDoubles(series, (values, rowOf) => {
+    const logs = new Float64Array(values.length);
+    for (let i = 0; i < values.length; i++) {
+      if (values[i] <= -1)
+        throw columnError(
+          'BAD_INPUT',
+          series,
+          `log1p needs a value above -1, not ${values[i]}. Clip the column, or leave it out`,
+          rowOf(i),
+        );
+      logs[i] = Math.log1p(values[i]);
+    }
+    return logs;
+  });
+  return [[series.name!, column]];
+}
+
+const fittedLog = (): FittedColumn => ({ transform: logColumn, toJSON: () => null });
+
+export const log1p = (): EncoderKind<Record<never, never>> => ({
+  settings: {},
+  selects: isNumbers,
+  fit: fittedLog,
+  load: fittedLog,
+});

@@ -1,0 +1,69 @@
+import type { FileFormat, FrameData } from '@blockframe/core';
+import { concatValues, DTYPES, sliceColumn } from '@blockframe/core/kit';
+import type { Column } from '@blockframe/core/kit';
+import { fillMatrix, matrixColumns, matrixSettings, storedAs } from './matrix.ts';
+import type { MatrixOptions } from './matrix.ts';
+
+/** The magic string, then format version 1.0. Two bytes of the header's length follow. */
+const PREAMBLE = '\x93NUMPY\x01\x00';
+/** NumPy pads the header so that the data starts at a multiple of this. */
+const ALIGNMENT = 64;
+/** The cells that are laid out at a time. */
+const CHUNK_CELLS = 1 << 21;
+
+function header(rows: number, width: number, { dtype, order }: Required<MatrixOptions>): Uint8Array {
+  const size = DTYPES[storedAs(dtype)].array!.BYTES_PER_ELEMENT;
+  const littleEndian = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
+  // The first letters of float, int and uint are NumPy's codes for them.
+  const descr = `${size === 1 ? '|' : littleEndian ? '<' : '>'}${dtype[0]}${size}`;
+  const fields = `{'descr': '${descr}', 'fortran_order': ${order === 'F' ? 'True' : 'False'}, 'shape': (${rows}, ${width}), }`;
+  const before = PREAMBLE.length + 2;
+  const length = Math.ceil((before + fields.length + 1) / ALIGNMENT) * ALIGNMENT - before;
+  const text = `${PREAMBLE}${String.fromCharCode(length & 255, length >> 8)}${fields.padEnd(length - 1)}\n`;
+  return Uint8Array.from(text, (character) => character.charCodeAt(0));
+}
+
+/** Every part is checked before the first byte is given out. */
+function* npyChunks(frames: readonly FrameData[], options: MatrixOptions, call: string): Generator<Uint8Array> {
+  const settings = matrixSettings(call, options);
+  const parts = frames.map((frame) => matrixColumns(frame, options.dtype));
+  const width = parts[0]?.length ?? 0;
+  yield header(
+    frames.reduce((rows, frame) => rows + frame.labels.length, 0),
+    width,
+    settings,
+  );
+  if (width === 0) return;
+  const runs: Column[][] = settings.order === 'C' ? parts : parts[0].flatMap((_, i) => parts.map((part) => [part[i]]));
+  for (const columns of runs) {
+    const { length } = columns[0];
+    const step = Math.ceil(CHUNK_CELLS / columns.length);
+    for (let start = 0; start < length; start += step) {
+      const end = Math.min(start + step, length);
+      yield new Uint8Array(
+        fillMatrix(
+          columns.map((column) => sliceColumn(column, start, end)),
+          end - start,
+          settings,
+        ).buffer,
+      );
+    }
+  }
+}
+
+/**
+ * The bytes of a NumPy `.npy` file that holds the frame's matrix. The format has no place for column names.
+ * @example toNpy(df, { dtype: 'float32' })
+ */
+export const toNpy = (frame: FrameData, options: MatrixOptions = {}): Uint8Array =>
+  concatValues([...npyChunks([frame], options, 'toNpy')]) as Uint8Array;
+
+export const npyFormat: FileFormat = {
+  extensions: ['.npy'],
+  async *write(parts, options) {
+    // The header states the number of rows, so all the parts must have arrived.
+    const frames: FrameData[] = [];
+    for await (const part of parts) frames.push(part);
+    yield* npyChunks(frames, options, 'The npy format');
+  },
+};

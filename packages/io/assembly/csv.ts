@@ -98,7 +98,8 @@ export function scan(
     const boundaries = delimiters | closing;
     let stops = opening & ~((boundaries << 1) | afterBoundary);
     stops |= ((closing << 1) | afterClosing) & ~(delimiters | opening);
-    if (end - base < 64) stops |= (<u64>1) << (<u64>(end - base));
+    const left = <u64>(end - base);
+    if (left < 64) stops |= (<u64>1) << left;
     inside = <u64>((<i64>quoted) >> 63);
     afterBoundary = boundaries >> 63;
     afterClosing = closing >> 63;

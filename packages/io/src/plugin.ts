@@ -49,7 +49,7 @@ const delimited = (name: string, sep: string, extensions: readonly string[]): Fi
 
 /**
  * CSV, TSV, JSON and NDJSON.
- * @example const { readCsv } = createEngine(jsonNormalizePlugin(), io());
+ * @example const { readCsv } = createEngine(io());
  */
 export function io(): Plugin<IoTypes> {
   return {

@@ -134,8 +134,9 @@ export class ColumnCells {
   /** The decimal mark that this column has shown beyond doubt, so that more of it tells nothing new; or 0. */
   private sureMark(): number {
     const seen = this.summary.kinds;
-    const { thousands } = this.layout;
-    return seen & kinds.POINT && thousands !== '.' ? POINT : seen & kinds.COMMA_MARK && thousands !== ',' ? COMMA : 0;
+    const { thousands, decimal, dialect } = this.layout;
+    const points = decimal === '.' || (decimal === null && dialect.sep === COMMA) ? kinds.POINTS : kinds.POINT;
+    return seen & points && thousands !== '.' ? POINT : seen & kinds.COMMA_MARK && thousands !== ',' ? COMMA : 0;
   }
 
   private readNumber(batch: Batch, row: number, refused: number): number {

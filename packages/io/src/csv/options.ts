@@ -85,12 +85,14 @@ export function refuseOption(option: string, wanted: string, value: unknown): ne
 
 /** Checks that the marks given are single ASCII characters, and all different. */
 export function checkMarks(marks: Record<string, unknown>): void {
-  const given = Object.entries(marks).filter(([, mark]) => mark != null);
-  for (const [option, mark] of given) {
+  const optionOf = new Map<unknown, string>();
+  for (const option in marks) {
+    const mark = marks[option];
+    if (mark == null) continue;
     if (typeof mark !== 'string' || !/^[^\r\n\u0080-\uffff]$/.test(mark))
       refuseOption(option, 'one ASCII character', mark);
-    const [first] = given.find(([, other]) => other === mark)!;
-    if (first !== option) refuseOption(option, `different from ${first}`, mark);
+    if (optionOf.has(mark)) refuseOption(option, `different from ${optionOf.get(mark)}`, mark);
+    optionOf.set(mark, option);
   }
 }
 

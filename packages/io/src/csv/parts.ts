@@ -173,3 +173,17 @@ export function isSettled(layout: CsvLayout, summary: CsvSummary, schema: CsvSch
   });
   return same && droppedRows(summary, schema) === 0;
 }
+
+/**
+ * The line on which each of a block's rows starts, for a message about one of them.
+ * @example csvRowLines(layout, block)[row]
+ */
+export function csvRowLines(layout: CsvLayout, block: Pick<CsvBlock, 'bytes' | 'line'>): number[] {
+  const found: number[] = [];
+  const scanner = new RowScanner(layout, block.line, {
+    onBatch: ({ lines, firstLine, rows }) => lines.subarray(0, rows).forEach((line) => found.push(firstLine + line)),
+    onBadRow: () => undefined,
+  });
+  scanner.push(plainBytes(block.bytes), true);
+  return found;
+}

@@ -9,6 +9,8 @@ import type { Workspace } from './workspace.ts';
 /** Rows of one width. It is valid only during the call that gets it. */
 export interface Batch {
   readonly bytes: Uint8Array;
+  /** Where the first record starts. */
+  readonly start: number;
   /** Row by row, the start and end of each cell in `bytes`, quotes included. */
   readonly cells: Int32Array;
   /** The words of `cells` that one row takes. */
@@ -33,6 +35,9 @@ export interface RowSink {
 
 /** Less than this is read faster without the kernels. */
 const KERNEL_BYTES = 64;
+/** A batch is read once for each column, so it is kept small enough for the cache, unless it would have few rows. */
+const CACHED_CELLS = 40_000;
+const FEWEST_ROWS = 128;
 const MAX_PATIENCE = 256;
 
 export function rowTooLong(limit: number, file: string | undefined, line: number): Error {
@@ -118,18 +123,25 @@ export class RowScanner {
   /** Returns where the first incomplete record starts. */
   private scanBatches(bytes: Uint8Array, at: number, end: number, final: boolean, workspace: Workspace | null): number {
     const { width, nrows, file } = this.layout;
-    const capacity = Math.max(
-      Math.min(
-        Math.floor(BATCH_CELLS / width),
-        BATCH_ROWS,
-        workspace ? BATCH_ROWS : 1 + Math.floor((end - at) / width),
-      ),
-      1,
+    const cellCount = Math.min(
+      Math.max(CACHED_CELLS, FEWEST_ROWS * width),
+      BATCH_CELLS,
+      workspace ? Infinity : end - at + width,
     );
+    const capacity = Math.max(Math.min(Math.floor(cellCount / width), BATCH_ROWS), 1);
     const cells = workspace?.cells ?? new Int32Array(2 * width * capacity);
     const lines = workspace?.lines ?? new Int32Array(capacity);
     for (;;) {
-      const batch: Batch = { bytes, cells, stride: 2 * width, lines, firstLine: this.line, workspace, rows: 0 };
+      const batch: Batch = {
+        bytes,
+        start: at,
+        cells,
+        stride: 2 * width,
+        lines,
+        firstLine: this.line,
+        workspace,
+        rows: 0,
+      };
       const next = this.fill(batch, at, end, final, Math.min(capacity, (nrows ?? Infinity) - this.rows));
       this.rows += batch.rows;
       if (this.sink.onBatch) checkUtf8(bytes.subarray(at, next), file, batch.firstLine);
@@ -209,13 +221,16 @@ export class RowScanner {
     if (!record.empty) this.lastLine = line;
   }
 
-  private refuse({ bytes }: Batch, start: number, code: string, cause: string): void {
+  private refuse({ bytes, start: first, firstLine }: Batch, start: number, code: string, cause: string): void {
     const { line, record } = this;
     const { file } = this.layout;
     this.badRows++;
     if (!this.sink.onBatch) return;
-    checkUtf8(bytes.subarray(start, record.end), file, line);
-    if (!this.sink.onBadRow) throw inputError(code, `${cause} onBadRow sets such rows aside.`, { file, line });
+    if (!this.sink.onBadRow) {
+      // The wrong encoding may be what broke the row.
+      checkUtf8(bytes.subarray(first, record.end), file, firstLine);
+      throw inputError(code, `${cause} onBadRow sets such rows aside.`, { file, line });
+    }
     this.setAside.push({ line, text: decodeUtf8(bytes, start, record.end), code, cause });
   }
 }

@@ -43,6 +43,8 @@ export interface ToCsvOptions {
 const QUOTE = 34;
 /** Rows are written in batches of about this many bytes. */
 const BATCH_BYTES = 1 << 20;
+/** A batch has a cost for each column, so that of a wide table is made larger. */
+const FEWEST_ROWS = 512;
 
 /** A batch of one column: for each entry its row, and its place among the rendered values. */
 interface Cells extends Rendered {
@@ -142,7 +144,8 @@ export class CsvWriter {
       column.codes && column.values.length <= column.codes.length ? renderValues(valuesOf(column), style) : undefined,
     );
     const weight = columns.reduce((total, column) => total + weightOf(column), 0);
-    const step = Math.max(Math.floor((BATCH_BYTES * labels.length) / weight) || 0, 16);
+    const rowsIn = (bytes: number): number => Math.floor((bytes * labels.length) / weight) || 1;
+    const step = Math.max(rowsIn(BATCH_BYTES), Math.min(rowsIn(16 * BATCH_BYTES), FEWEST_ROWS));
     for (let start = 0; start < labels.length; start += step) {
       const end = Math.min(start + step, labels.length);
       const cells = columns.map((column, i) =>

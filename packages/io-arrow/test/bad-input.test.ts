@@ -114,6 +114,11 @@ test.each([
   expect([column.dtype, BigInt(column.get(0))]).toEqual([dtype, value]);
 });
 
+test('a damaged count of text buffers is refused before they are listed', async () => {
+  const damaged = Uint8Array.from(fixture('polars.arrow')).with(1403, 223);
+  await expect(bf.readArrow(damaged)).rejects.toThrow(/more buffers than its batch/);
+});
+
 test('Snappy works without WebAssembly', async () => {
   const df = everyDtype();
   const withWasm = await df.toParquet();

@@ -59,7 +59,8 @@ function planDecompression(reading: Reading, batch: RecordBatch, holder: { body?
 }
 
 /** An array takes a bit or more for each item, unless it is of nulls or runs, for which there is an allowance. */
-function checkLengths(nodes: RecordBatch['nodes'], body: Uint8Array, rows: number): void {
+function checkLengths({ nodes, regions, variadic = [] }: RecordBatch, body: Uint8Array, rows: number): void {
+  if (variadic.some((count) => count > regions.length)) throw new Error('an array has more buffers than its batch');
   const longest = Math.max(rows, 8 * body.length, 1 << 22);
   if (nodes.some(({ length }) => length < 0 || length > longest)) throw new Error('an array is longer than its batch');
 }
@@ -81,8 +82,8 @@ function decodeMessages(reading: Reading): Messages {
     ...messages.dictionaries.map((dictionary) => planDecompression(reading, dictionary.data, dictionary)),
   ];
   for (const step of steps) step();
-  for (const batch of messages.records) checkLengths(batch.nodes, batch.body!, batch.length!);
-  for (const { data, body } of messages.dictionaries) checkLengths(data.nodes, body!, 0);
+  for (const batch of messages.records) checkLengths(batch, batch.body!, batch.length!);
+  for (const { data, body } of messages.dictionaries) checkLengths(data, body!, 0);
   // A file's dictionaries may stand anywhere in it; a stream's take effect in order.
   return isFile ? { ...messages, dictsBeforeRecord: undefined } : messages;
 }

@@ -1,3 +1,4 @@
 import { packageBuild } from '../../scripts/package-build.ts';
 
-export default packageBuild(['src/index.ts', 'src/node.ts']);
+// The shims give the CommonJS build an `import.meta.url`, from which threads find this package.
+export default packageBuild(['src/index.ts', 'src/node.ts'], { shims: true });

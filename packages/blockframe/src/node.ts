@@ -1,1 +1,2 @@
-export {};
+export { runJob, threadHandler } from './jobs.ts';
+export type { JobInput, NodeRunOptions } from './jobs.ts';

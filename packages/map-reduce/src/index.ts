@@ -14,7 +14,7 @@ export { serveJob } from './executors/web-workers.ts';
 export type * from './executors/executor.ts';
 export { planJob } from './plan.ts';
 export type { Grouping, JobOutline, JobPlan, StageName, StageOutline } from './plan.ts';
-export { checkMapped, collectParts, resultParts } from './result.ts';
+export { checkMapped, collectParts, needsReduce, resultParts } from './result.ts';
 export { conform, EMPTY_SCHEMA, mergeSchemas, schemaOf, stackFrames } from './schema.ts';
 export type { ColumnType, Schema } from './schema.ts';
 export { cutFrame, frameBytes } from './shuffle/blocks.ts';

@@ -9,6 +9,8 @@ export type StageName = 'mapper' | 'combiner' | 'reducer';
 /** One stage's settings, as plain data. */
 export interface StageOutline {
   readonly name: StageName;
+  /** The job has no such stage, and rows pass through as they are. */
+  readonly leftOut: boolean;
   /** Infinity for no limit. */
   readonly batchRows: number;
   readonly dtypes: Dtypes;
@@ -126,9 +128,11 @@ export function planJob(job: AnyJob): JobPlan {
   const reduced = reducer ? shapeOf(job, 'reducer') : mapped;
   return {
     ...grouping,
-    mapper: { name: 'mapper', batchRows: mapper ? mapperRows : Infinity, ...mapped },
-    combiner: combiner && { name: 'combiner', batchRows: groupRows(combiner), ...mapped },
-    reducer: shuffles ? { name: 'reducer', batchRows: last ? groupRows(last) : PASS_THROUGH_ROWS, ...reduced } : null,
+    mapper: { name: 'mapper', leftOut: !mapper, batchRows: mapper ? mapperRows : Infinity, ...mapped },
+    combiner: combiner && { name: 'combiner', leftOut: false, batchRows: groupRows(combiner), ...mapped },
+    reducer: shuffles
+      ? { name: 'reducer', leftOut: !last, batchRows: last ? groupRows(last) : PASS_THROUGH_ROWS, ...reduced }
+      : null,
     ignoreIndex: checkChoice('ignoreIndex', job.ignoreIndex ?? false, [true, false]),
     needs: { map: combiner ? needsOf(mapper, combiner) : needsOf(mapper), reduce: needsOf(last) },
     code: { mapper: mapper ?? passThrough, combiner: combiner ?? passThrough, reducer: last ?? passThrough },

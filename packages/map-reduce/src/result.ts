@@ -35,6 +35,13 @@ export function checkMapped({ groupCols, orderCols, mapper }: JobOutline, schema
   checkNames(schema, 'mapped', 'mapperDtypes', Object.keys(mapper.dtypes));
 }
 
+/**
+ * Whether the mapped rows go on to a reduce side. If there are none and no reducer, their columns are the result's.
+ * @example if (!needsReduce(plan, mapped)) yield* resultParts(engine, plan, mapped, [blocks]);
+ */
+export const needsReduce = ({ reducer }: JobOutline, mapped: Schema): boolean =>
+  reducer !== null && (mapped.rows > 0 || !reducer.leftOut);
+
 /** No rows, in the columns that the stage declares. */
 function declaredFrame(engine: EngineCore, { dtypes, index }: StageOutline): FrameData {
   const empty = (name: string): FrameData['data'][number] => columnFromInput(engine, [], dtypes[name], name);

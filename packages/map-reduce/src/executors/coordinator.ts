@@ -1,7 +1,7 @@
 import { isFrame } from '@blockframe/core';
 import type { FrameData, Plugin } from '@blockframe/core';
 import { BlockframeError, quote } from '@blockframe/core/kit';
-import { checkMapped, resultParts } from '../result.ts';
+import { checkMapped, needsReduce, resultParts } from '../result.ts';
 import { tasksAtOnce } from '../running-options.ts';
 import { EMPTY_SCHEMA, mergeSchemas } from '../schema.ts';
 import type { Schema } from '../schema.ts';
@@ -38,11 +38,11 @@ const WORKING_SHARE = 1 / 4;
 
 function splitFrame(frame: FrameData, workers: number, batchRows: number, bytes: number): PlannedSplit[] {
   const { length } = frame.labels;
-  const wanted = Math.min(Math.ceil(length / (workers * TASKS_PER_WORKER)), rowsWithin(frame, bytes));
+  const wanted = Math.min(Math.ceil((length || 1) / (workers * TASKS_PER_WORKER)), rowsWithin(frame, bytes));
   // Whole batches, so that the mapper gets the same ones as it does inline.
   const step = batchRows === Infinity ? wanted : Math.ceil(wanted / batchRows) * batchRows;
   const splits: PlannedSplit[] = [];
-  for (let firstRow = 0; firstRow < length; firstRow += step) {
+  for (let firstRow = 0; firstRow < Math.max(length, 1); firstRow += step) {
     const rows = Math.min(step, length - firstRow);
     const source = (): SplitSource => ({ rows: packFrame(sliceFrame(frame, firstRow, firstRow + rows)), firstRow });
     splits.push({ weight: rows, rows, source });
@@ -103,7 +103,7 @@ export async function* coordinate(
     checkMapped(outline, mapped);
 
     let runs = [outputs.flatMap(({ blocks }) => blocks[0])];
-    if (outline.reducer) {
+    if (needsReduce(outline, mapped)) {
       const inputs = Array.from({ length: partitions }, (_, p) => ({
         blocks: outputs.flatMap(({ blocks }) => blocks[p]),
         rows: outputs.reduce((total, { rows }) => total + rows[p], 0),

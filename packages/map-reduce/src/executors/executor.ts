@@ -2,7 +2,7 @@ import type { EngineCore, FrameData, Options } from '@blockframe/core';
 import type { AnyJob } from '../job.ts';
 import type { Split } from '../stages/map.ts';
 
-/** How far a stage has come. `done` and `total` are rows, or for the stages that read files, bytes. */
+/** How far a stage has come. `done` and `total` are rows, but bytes for `scan`, the first pass over files. */
 export interface Progress {
   readonly stage: 'scan' | 'map' | 'reduce';
   readonly done: number;
@@ -25,7 +25,7 @@ export type JobSource = AnyJob | string | URL | WorkerFactory;
 export interface JobHost {
   /** The path or `file:` URL of a module from which the names below, and `blockframe` in a job, resolve. */
   readonly from: string;
-  /** A module that exports what `@blockframe/map-reduce/node` does. */
+  /** A module that exports `threadHandler`, as `@blockframe/map-reduce/node` does. */
   readonly runtime: string;
   /** A module whose export `engine` serves the jobs that name no engine of their own. */
   readonly engine?: string;

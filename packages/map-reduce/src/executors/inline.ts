@@ -2,7 +2,7 @@ import type { EngineCore, FrameData } from '@blockframe/core';
 import { isFrame } from '@blockframe/core';
 import type { GroupOptions } from '@blockframe/core/kit';
 import type { AnyJob } from '../job.ts';
-import { checkMapped, resultParts } from '../result.ts';
+import { checkMapped, needsReduce, resultParts } from '../result.ts';
 import { EMPTY_SCHEMA, mergeSchemas, schemaOf, stackFrames } from '../schema.ts';
 import { groupFrame } from '../shuffle/group.ts';
 import { mapSplit } from '../stages/map.ts';
@@ -33,7 +33,7 @@ export async function* runInline(
   for (const split of splits) for await (const block of mapSplit(run, split)) blocks.push(block);
   let schema = blocks.map(schemaOf).reduce(mergeSchemas, EMPTY_SCHEMA);
   checkMapped(run.plan, schema);
-  if (run.plan.reducer) {
+  if (needsReduce(run.plan, schema)) {
     const grouped = schema.rows > 0 ? [groupFrame(stackFrames(blocks), run.plan, groups)] : [];
     blocks = [];
     total = grouped[0]?.frame.labels.length ?? 0;

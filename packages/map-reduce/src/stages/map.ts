@@ -45,6 +45,7 @@ function* batchesOf(frame: FrameData, batchRows: number, keepsPositions: boolean
 async function* mapRows(run: JobRun, { frame, firstRow = 0, file }: Split): AsyncGenerator<FrameData> {
   const { mapper } = run.plan;
   const input = makeFrame(run.engine, frame.columns, frame.data, frame.labels);
+  if (mapper.leftOut && frame.labels.length === 0) return yield input;
   const unlabelled = file !== undefined && !frame.labels.column;
   const placeOf = ({ batch: rows, start }: MapCall): StagePlace => {
     const first = firstRow + start;

@@ -1,0 +1,3 @@
+import { bf } from '../engine.ts';
+
+export default bf.defineJob({ engine: bf, mapper: (batch) => batch });

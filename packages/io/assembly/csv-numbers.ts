@@ -124,8 +124,10 @@ export function numbers(
         const bare = i8x16.swizzle(digits, v128.load(16 * (17 * size + place), SHUFFLES));
         const quads = i32x4.dot_i16x8_s(i16x8.shr_u(i16x8.mul(bare, tens), 8), hundreds);
         const halves = i32x4.dot_i16x8_s(i16x8.narrow_i32x4_u(quads, quads), myriads);
-        const mantissa = <i64>i32x4.extract_lane(halves, 0) * 100000000 + i32x4.extract_lane(halves, 1);
-        if (mantissa < (<i64>1) << 53) value = <f64>mantissa / load<f64>(POWERS + 8 * ((place ^ 15) & -marked));
+        // A scalar conversion would wait for the previous cell's division, whose register it shares.
+        const doubles = f64x2.convert_low_i32x4_s(halves);
+        const mantissa = f64x2.extract_lane(doubles, 0) * 1e8 + f64x2.extract_lane(doubles, 1);
+        if (mantissa < 9007199254740992) value = mantissa / load<f64>(POWERS + 8 * ((place ^ 15) & -marked));
         kind = WHOLE << marked;
       }
     }

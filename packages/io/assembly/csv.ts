@@ -90,7 +90,12 @@ export function scan(
     const d = v128.load(base, 48);
     const quoteBits = maskOf(i8x16.eq(a, quotes), i8x16.eq(b, quotes), i8x16.eq(c, quotes), i8x16.eq(d, quotes));
     const sepBits = maskOf(i8x16.eq(a, seps), i8x16.eq(b, seps), i8x16.eq(c, seps), i8x16.eq(d, seps));
-    const breakBits = maskOf(breaksIn(a, lfs, crs), breaksIn(b, lfs, crs), breaksIn(c, lfs, crs), breaksIn(d, lfs, crs));
+    const breakBits = maskOf(
+      breaksIn(a, lfs, crs),
+      breaksIn(b, lfs, crs),
+      breaksIn(c, lfs, crs),
+      breaksIn(d, lfs, crs),
+    );
     const quoted = prefixXor(quoteBits) ^ inside;
     const opening = quoteBits & quoted;
     const closing = quoteBits & ~quoted;
@@ -213,7 +218,8 @@ function sameBytes(a: usize, b: usize, size: i32): bool {
 function hashOf(at: usize, size: i32): u32 {
   let hash = <u64>size;
   for (; size > 8; size -= 8, at += 8) hash = rotl<u64>((hash ^ load<u64>(at)) * 0x9e3779b97f4a7c15, 29);
-  const last = size > 0 ? load<u64>(at) << (<u64>(64 - 8 * size)) : 0;
+  const unused: u64 = 64 - 8 * size;
+  const last = size > 0 ? load<u64>(at) << unused : 0;
   hash = (hash ^ last ^ (last >> 32)) * 0x9e3779b97f4a7c15;
   return <u32>(((hash ^ (hash >> 32)) * 0xc2b2ae3d27d4eb4f) >> 40);
 }

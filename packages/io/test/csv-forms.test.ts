@@ -178,6 +178,7 @@ describe('bad input is refused with its line and cause', () => {
     ['a,b,c\n', { maxColumns: 2 }, 'LIMIT_EXCEEDED', 1],
     [`a\n"${'x'.repeat(200)}"\n`, { maxRowBytes: 100 }, 'LIMIT_EXCEEDED', 2],
     [' \n', {}, 'EMPTY_INPUT', undefined],
+    [Buffer.from('a,b\né,1\n1,2,é\n', 'latin1'), {}, 'BAD_ENCODING', 2],
     ['a\n1\n', { delimiter: ';' }, 'BAD_OPTION', undefined],
     ['a\n1\n', { sep: '::' }, 'BAD_OPTION', undefined],
     ['a\n1\n', { dtype: { b: 'int8' } }, 'UNKNOWN_COLUMN', undefined],
@@ -199,6 +200,11 @@ describe('bad input is refused with its line and cause', () => {
       { line: 2, text: '1,2,3', code: 'EXTRA_FIELDS', fields: 3 },
       { line: 3, text: '"x"y,1', code: 'STRAY_QUOTE', fields: 2 },
     ]);
+  });
+
+  test('padding cannot blow a small file up', () => {
+    const header = Array.from({ length: 2000 }, (_, i) => `c${i}`).join();
+    expect(failure(`${header}\n${'1\n'.repeat(100_000)}`).code).toBe('LIMIT_EXCEEDED');
   });
 
   test('encoding names any other encoding', () => {

@@ -6,7 +6,7 @@ import { writeStream } from '../src/index.ts';
 import { bf } from './engine.ts';
 
 const dtypes = ALL_DTYPES.filter((dtype) => dtype !== 'object');
-const readBack = (df, text) => bf.readCsv(text, { dtype: df.dtypes });
+const readBack = (df, text) => bf.readCsv(text, { dtype: df.dtypes, onNotice() {} });
 
 test.each([
   ['one column', { a: { dtypes } }],

@@ -38,6 +38,9 @@ const KERNEL_BYTES = 64;
 /** A batch is read once for each column, so it is kept small enough for the cache, unless it would have few rows. */
 const CACHED_CELLS = 40_000;
 const FEWEST_ROWS = 128;
+/** Short rows are padded, which must not turn a small file into a huge table. */
+const FREE_CELLS = 1 << 23;
+const MOST_CELLS_A_BYTE = 128;
 const MAX_PATIENCE = 256;
 
 export function rowTooLong(limit: number, file: string | undefined, line: number): Error {
@@ -123,6 +126,7 @@ export class RowScanner {
   /** Returns where the first incomplete record starts. */
   private scanBatches(bytes: Uint8Array, at: number, end: number, final: boolean, workspace: Workspace | null): number {
     const { width, nrows, file } = this.layout;
+    const first = at;
     const cellCount = Math.min(
       Math.max(CACHED_CELLS, FEWEST_ROWS * width),
       BATCH_CELLS,
@@ -144,11 +148,19 @@ export class RowScanner {
       };
       const next = this.fill(batch, at, end, final, Math.min(capacity, (nrows ?? Infinity) - this.rows));
       this.rows += batch.rows;
+      this.checkPadding(this.offset + next - first);
       if (this.sink.onBatch) checkUtf8(bytes.subarray(at, next), file, batch.firstLine);
       if (batch.rows > 0) this.sink.onBatch?.(batch);
       if (batch.rows < capacity || this.done) return next;
       at = next;
     }
+  }
+
+  private checkPadding(bytes: number): void {
+    const { columns, file } = this.layout;
+    if (this.rows * columns.length <= FREE_CELLS + MOST_CELLS_A_BYTE * bytes) return;
+    const problem = `The rows are far shorter than the header's ${columns.length} columns. Check the header, or choose columns with usecols.`;
+    throw inputError('LIMIT_EXCEEDED', problem, { file, line: this.line });
   }
 
   /** The kernel takes runs of regular rows. After each short run it rests for longer, as its start is not free. */

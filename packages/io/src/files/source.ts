@@ -15,7 +15,7 @@ export interface Source extends ByteSource {
 export const MAX_DECOMPRESSED_BYTES = 2 ** 36;
 /** By default, output past `RATIO_FREE_BYTES` may be this many times its input. Tables reach 5 to 50, gzip 1,030. */
 const MAX_RATIO = 500;
-const RATIO_FREE_BYTES = 2 ** 27;
+const RATIO_FREE_BYTES = 2 ** 26;
 
 export async function collectBytes(chunks: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
   const pieces: Uint8Array[] = [];

@@ -75,6 +75,5 @@ export function summarizeJsonChunk(column: Column, options: JsonChunkOptions = {
  * @example const { names, columns } = unpackJsonChunk(chunk, { column: 'data', rowOffset: 65536, schema });
  */
 export function unpackJsonChunk(column: Column, options: JsonChunkOptions = {}): JsonChunk {
-  const table = scanChunk('unpackJsonChunk', column, options);
-  return { ...table.finish(options.schema), summary: table.summary(), badRows: table.badCount };
+  return scanChunk('unpackJsonChunk', column, options).finishChunk(options.schema);
 }

@@ -1,5 +1,6 @@
 import { BlockframeError, layoutOf, presentRows, quote, textByteLength, TextCursor } from '@blockframe/core/kit';
 import type { Column, Text } from '@blockframe/core/kit';
+import type { JsonChunk } from './chunks.ts';
 import { BadRows } from './faults.ts';
 import type { DocumentPlace } from './faults.ts';
 import { flattenSettings } from './options.ts';
@@ -7,6 +8,7 @@ import type { BadRowOptions, FlattenOptions } from './options.ts';
 import type { FlatColumns } from './paths.ts';
 import { addSpan, checkNoMeta, collectSpans, RecordWalker, SPAN_INSPECTOR } from './record-path.ts';
 import type { RecordPathOptions } from './record-path.ts';
+import { mergeJsonSummaries } from './schema.ts';
 import type { JsonSchema, JsonSummary } from './schema.ts';
 import { TextFlattener } from './text/flattener.ts';
 import type { RowForm } from './text/flattener.ts';
@@ -84,9 +86,16 @@ export class DocumentTable {
     this.badRows.report();
   }
 
-  /** The columns: those of `schema`, if one is given. */
-  finish(schema?: JsonSchema): FlatColumns {
-    const flat = this.flattener.finish(schema);
+  /** The columns of one chunk of an input: those of `schema`, or else those that the chunk calls for. */
+  finishChunk(schema?: JsonSchema): JsonChunk {
+    const summary = this.summary();
+    const flat = this.flattener.finish(schema ?? mergeJsonSummaries([summary], { maxColumns: Infinity }));
+    return { ...flat, summary, badRows: this.badCount };
+  }
+
+  /** The columns of a whole input. */
+  finish(): FlatColumns {
+    const flat = this.flattener.finish();
     return this.walker ? this.walker.finish(flat) : flat;
   }
 }

@@ -82,6 +82,7 @@ export class RecordFlattener {
 
   finish(): FlatColumns {
     const { values, rows, length } = this;
+    this.tree.checkNamedLists();
     const fields = arrangeFields(this.tree.fields, ({ id }) => values[id].length === 0);
     const columns = fields.map(({ id }) => {
       const presence = rows[id].length === length ? null : presenceFromRows(new Int32Array(rows[id]), length);

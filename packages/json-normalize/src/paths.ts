@@ -1,5 +1,6 @@
-import { quote } from '@blockframe/core/kit';
+import { BlockframeError, quote } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
+import { MAX_COLUMNS } from './options.ts';
 import type { FlattenSettings, ListMode } from './options.ts';
 import { tooManyColumns } from './schema.ts';
 import { Fault } from './text/syntax.ts';
@@ -17,8 +18,6 @@ export class Field {
   readonly name: string;
   /** The name of the list that it was spread or reduced from. */
   readonly list: string | null;
-  /** The name of the object that holds it. */
-  readonly parent: string | null;
   readonly paths: Path[] = [];
   /** The last record that gave it a value. */
   seenIn = -1;
@@ -26,11 +25,14 @@ export class Field {
   texts = 0;
   distinctTexts = 0;
 
-  constructor(id: number, { name, list, parent }: Path) {
+  constructor(id: number, { name, list }: Path) {
     this.id = id;
     this.name = name;
     this.list = list;
-    this.parent = parent?.parent ? parent.name : null;
+  }
+
+  get keys(): string[] {
+    return keysOf(this.paths[0]);
   }
 }
 
@@ -71,9 +73,13 @@ export class Path {
   }
 }
 
-function spell(path: Path): string {
-  return path.parent?.parent ? `${spell(path.parent)} > ${quote(path.key)}` : quote(path.key);
+function keysOf(path: Path): string[] {
+  const keys = new Array<string>(path.depth);
+  for (; path.parent; path = path.parent) keys[path.depth - 1] = path.key;
+  return keys;
 }
+
+const spell = (path: Path): string => keysOf(path).map(quote).join(' > ');
 
 /** Objects with no values make no columns, but still cost memory; so paths have a limit of their own. */
 const PATHS_PER_COLUMN = 20;
@@ -97,15 +103,27 @@ export class PathTree {
   private add(parent: Path | null, key: string, inList: boolean): Path {
     const { paths, settings } = this;
     if (paths.length > Math.max(PATHS_PER_COLUMN * settings.maxColumns, LEAST_PATH_LIMIT)) {
-      throw this.overflow(paths.slice(1).map((path) => new Field(0, path)));
+      throw this.overflow(paths.slice(-MAX_COLUMNS));
     }
     const path = new Path(paths.length, parent, key, settings, inList);
     paths.push(path);
     return path;
   }
 
-  private overflow(fields: readonly Field[]): Fault {
+  private overflow(paths: readonly Path[]): Fault {
+    const fields = paths.map((path) => ({ name: path.name, list: path.list, keys: keysOf(path) }));
     return new Fault('TOO_MANY_COLUMNS', tooManyColumns(fields, this.settings.maxColumns));
+  }
+
+  /** Refuses a name in `lists` that no path has, since a misspelt one would silently change the result. */
+  checkNamedLists(): void {
+    if (this.fields.length === 0) return;
+    for (const column of this.settings.namedLists?.keys() ?? []) {
+      if (this.paths.some(({ name }) => name === column)) continue;
+      const known = this.fields.slice(0, 10).map(({ name }) => quote(name));
+      const message = `lists names ${quote(column)}, which no record has. Give a column's full name, such as ${known.join(', ')}.`;
+      throw new BlockframeError('UNKNOWN_COLUMN', message, { column });
+    }
   }
 
   child(parent: Path, key: string): Path {
@@ -143,7 +161,8 @@ export class PathTree {
     const { fields, byName } = this;
     let field = byName.get(path.name);
     if (!field) {
-      if (fields.length >= this.settings.maxColumns) throw this.overflow([...fields, new Field(0, path)]);
+      if (fields.length >= this.settings.maxColumns)
+        throw this.overflow([...fields.map(({ paths }) => paths[0]), path]);
       fields.push((field = new Field(fields.length, path)));
       byName.set(path.name, field);
     }

@@ -10,8 +10,8 @@ export interface JsonField {
   readonly kinds: number;
   /** The list that it was spread or reduced from. A list's width is the number of positions that name it. */
   readonly list: string | null;
-  /** The object that holds it, unless that is the document. */
-  readonly parent: string | null;
+  /** The keys that first led to it. */
+  readonly keys: readonly string[];
 }
 
 /** The fields of some documents, in order of first appearance. It is plain data, which a worker can post. */
@@ -25,18 +25,25 @@ export interface JsonSchema extends JsonSummary {
 }
 
 /** Says which object or list makes too many columns, and the way out. */
-export function tooManyColumns(fields: readonly Pick<JsonField, 'name' | 'list' | 'parent'>[], limit: number): string {
-  // Objects keyed by ids make many parents with a few fields each: what their names share is the culprit.
-  const names = fields.map(({ name }) => name).sort();
-  const middle = names[names.length >> 1];
-  const sharers = (prefix: string): number => names.filter((name) => name.startsWith(prefix)).length;
-  const { list, parent } = fields.find(({ name }) => name === middle)!;
-  let holder = list ?? parent ?? '';
-  while (holder !== '' && 2 * sharers(holder) <= names.length) holder = holder.replace(/.?[\p{L}\p{N}_-]*$/su, '');
+export function tooManyColumns(fields: readonly Pick<JsonField, 'name' | 'list' | 'keys'>[], limit: number): string {
+  // The culprit is the deepest object that holds most of the fields.
+  let held = fields;
+  let depth = 0;
+  for (; ; depth++) {
+    const counts = new Map<string, number>();
+    for (const { keys } of held)
+      if (keys.length > depth + 1) counts.set(keys[depth], (counts.get(keys[depth]) ?? 0) + 1);
+    const leader = [...counts].find(([, count]) => 2 * count > fields.length);
+    if (!leader) break;
+    held = held.filter(({ keys }) => keys.length > depth + 1 && keys[depth] === leader[0]);
+  }
+  const { name, list, keys } = held[held.length - 1];
   const start = `flattening gives more than ${limit} columns`;
   if (list !== null) return `${start}, from the list ${quote(list)}. Keep or reduce that list, or raise maxColumns`;
-  const where = holder === '' ? 'from the keys of the documents themselves' : `most of them under ${quote(holder)}`;
-  return `${start}, ${where}, such as ${quote(middle)}. If those keys are ids, keep their object whole with a lower maxLevel; otherwise raise maxColumns`;
+  if (depth === 0)
+    return `${start}, from keys at the top such as ${quote(keys[0])}. Leave the JSON whole, or raise maxColumns`;
+  const where = `most of them under ${quote(keys.slice(0, depth).join('.'))}, such as ${quote(name)}`;
+  return `${start}, ${where}. If those keys are ids, keep that object whole with maxLevel: ${depth - 1}; otherwise raise maxColumns`;
 }
 
 /** Puts the columns of each list side by side, and drops a list's own column if it only ever held null. */
@@ -69,9 +76,9 @@ export function mergeJsonSummaries(
   for (const { fields } of summaries) {
     for (const field of fields) {
       const earlier = merged.get(field.name);
-      const { name, list, parent } = earlier ?? field;
+      const { name, list, keys } = earlier ?? field;
       const kinds = field.kinds | (earlier?.kinds ?? 0);
-      merged.set(name, { name, kinds, list, parent, dtype: dtypeOfKinds(kinds) });
+      merged.set(name, { name, kinds, list, keys, dtype: dtypeOfKinds(kinds) });
     }
     if (merged.size > maxColumns) {
       throw new BlockframeError(

@@ -30,10 +30,16 @@ export function layoutOf(head: Uint8Array, lines: boolean): JsonLayout {
   const start = skipSpace(bytes, 0);
   const firstEnd = lineEnd(source, start);
   const second = skipSpace(bytes, firstEnd);
-  if (bytes[start] === OPEN_LIST) return second < length && !source.check(start, firstEnd) ? 'lines' : 'list';
+  if (bytes[start] === OPEN_LIST) {
+    const ofRecords = bytes[skipSpace(bytes, start + 1)] === OPEN_OBJECT;
+    return !ofRecords && second < length && !source.check(start, firstEnd) ? 'lines' : 'list';
+  }
   if (second === length) return lines ? 'lines' : 'sequence';
   if (bytes[start] !== OPEN_OBJECT || !source.check(start, firstEnd)) return 'lines';
   // The first line is no whole document: either it is malformed, or its document goes on in the next line.
-  const validUpTo = source.check(start, length)?.at ?? length;
-  return validUpTo > second || skipSpace(bytes, start + 1) === second ? 'sequence' : 'lines';
+  const fault = source.check(start, length);
+  if (!fault) return 'sequence';
+  const secondEnd = lineEnd(source, second);
+  const secondIsRecord = bytes[second] === OPEN_OBJECT && !source.check(second, secondEnd);
+  return fault.at > (secondIsRecord ? skipSpace(bytes, secondEnd) : second) ? 'sequence' : 'lines';
 }

@@ -200,6 +200,5 @@ export function summarizeJsonBlock(block: JsonBlock, options: JsonBlockOptions =
  * @example const { names, columns } = readJsonBlock(block, { schema });
  */
 export function readJsonBlock(block: JsonBlock, options: JsonBlockOptions = {}): JsonChunk {
-  const table = scanBlock('readJsonBlock', block, options);
-  return { ...table.finish(options.schema), summary: table.summary(), badRows: table.badCount };
+  return scanBlock('readJsonBlock', block, options).finishChunk(options.schema);
 }

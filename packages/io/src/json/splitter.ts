@@ -6,6 +6,7 @@ import type { JsonLayout } from './layout.ts';
 const SPACE = 32;
 const QUOTE = 34;
 const COMMA = 44;
+const COLON = 58;
 const BACKSLASH = 92;
 const CLOSE_LIST = 93;
 const CLOSE_OBJECT = 125;
@@ -111,15 +112,21 @@ export class JsonSplitter {
       };
     }
     if (layout === 'list') this.checkListEnd(bytes.subarray(used), last);
+    else if (last && !lines && this.rows === 0) {
+      throw inputError('BAD_JSON', 'There is no JSON: the input is empty. A table with no rows is [].', { file });
+    }
   }
 
   private checkListEnd(rest: Uint8Array, last: boolean): void {
-    const closed = this.list === 'closed';
-    if (closed ? skipSpace(rest, 0) === rest.length : !last) return;
-    const problem = closed
-      ? 'Invalid JSON: there is more text after the list of records has ended. Remove it, or join the lists.'
-      : 'Invalid JSON: the text ends before the list of records does. The file may be truncated.';
-    throw inputError('BAD_JSON', problem, { file: this.options.file, line: this.line });
+    const { file } = this.options;
+    if (this.list === 'closed' && skipSpace(rest, 0) < rest.length) {
+      const problem = 'There is more text after the JSON list has ended. Remove it, or join the lists.';
+      throw inputError('BAD_JSON', problem, { file, line: this.line });
+    }
+    if (this.list !== 'closed' && last) {
+      const problem = 'The JSON list never ends. The file is truncated, or a record lost a closing brace.';
+      throw inputError('BAD_JSON', problem, { file, line: this.line });
+    }
   }
 
   /** Adds the bounds of each whole document, and returns how many bytes need not be seen again. */
@@ -140,7 +147,7 @@ export class JsonSplitter {
         at++;
         continue;
       }
-      const end = layout === 'lines' ? lineEnd(source, at) : this.valueEnd(bytes, at, layout === 'list');
+      const end = layout === 'lines' ? this.recordEnd(source, at) : this.valueEnd(bytes, at, layout === 'list');
       if (end === length && !last) return at;
       bounds.push(at, end, this.line);
       this.line += this.breaks;
@@ -149,9 +156,24 @@ export class JsonSplitter {
     }
   }
 
-  /** In a list, the offset of the comma or bracket after the item; otherwise, of the document's end. */
+  /** A line that is an opening brace alone starts a pretty-printed document. */
+  private recordEnd(source: JsonSource, start: number): number {
+    const { bytes } = source;
+    if (bytes[start] === OPEN_OBJECT && (bytes[start + 1] === LF || bytes[start + 1] === CR)) {
+      return this.valueEnd(bytes, start, false);
+    }
+    this.breaks = 0;
+    return lineEnd(source, start);
+  }
+
+  /**
+   * In a list, the offset of the comma or bracket after the item; otherwise, of the document's end. Only the
+   * kind of bracket that opened the value is counted, so that a lost one of the other kind harms no later row.
+   */
   private valueEnd(bytes: Uint8Array, start: number, inList: boolean): number {
     const { length } = bytes;
+    const open = bytes[start] === OPEN_LIST ? OPEN_LIST : OPEN_OBJECT;
+    const close = open === OPEN_LIST ? CLOSE_LIST : CLOSE_OBJECT;
     let depth = 0;
     let breaks = 0;
     let at = start;
@@ -159,27 +181,30 @@ export class JsonSplitter {
       let byte = bytes[at];
       if (byte === QUOTE) {
         // No string holds a line break, so one ends a string whose quote was lost.
-        while (++at < length && (byte = bytes[at]) !== QUOTE && byte !== LF)
+        while (++at < length && (byte = bytes[at]) !== QUOTE && byte !== LF) {
           if (byte === BACKSLASH && bytes[at + 1] !== LF) at++;
+        }
         if (byte !== LF) continue;
       }
-      if (byte > COMMA) {
-        if (byte < OPEN_LIST) continue;
-        if (byte === OPEN_OBJECT || byte === OPEN_LIST) depth++;
-        else if (byte !== CLOSE_OBJECT && byte !== CLOSE_LIST) continue;
-        else if (inList && depth === 0 && byte === CLOSE_LIST) break;
-        else if ((depth = Math.max(depth - 1, 0)) === 0 && !inList) {
-          at++;
-          break;
-        }
-      } else if (byte === COMMA) {
-        if (inList && depth === 0) break;
-      } else if (byte === LF || (byte === CR && bytes[at + 1] !== LF)) {
-        if (!inList && depth === 0) break;
-        breaks++;
+      if (byte === open) depth++;
+      else if (depth === 0) {
+        if (inList ? byte === COMMA || byte === CLOSE_LIST : byte === LF || byte === CR) break;
+      } else if (byte === close && --depth === 0 && !inList) {
+        at++;
+        break;
       }
+      if (byte > CR) continue;
+      if (byte === LF && !inList && startsAfresh(bytes, at)) break;
+      if (byte === LF || (byte === CR && bytes[at + 1] !== LF)) breaks++;
     }
     this.breaks = breaks;
     return Math.min(at, length);
   }
+}
+
+/** Whether the line after this break starts an object where the document before it cannot hold one. */
+function startsAfresh(bytes: Uint8Array, at: number): boolean {
+  if (bytes[at + 1] !== OPEN_OBJECT) return false;
+  while (bytes[at] <= SPACE) at--;
+  return bytes[at] !== COMMA && bytes[at] !== COLON && bytes[at] !== OPEN_LIST;
 }

@@ -102,14 +102,19 @@ export class TextFlattener {
     const censuses = this.takeCensuses();
     const ids = censuses.length === 1 ? censuses[0].order : [...new Set(censuses.flatMap(({ order }) => order))];
     const fields = ids.map((id) => {
-      const { name, list, parent } = this.tree.fields[id];
-      return { name, kinds: censuses.reduce((kinds, census) => kinds | census.kinds[id], 0), list, parent };
+      const { name, list, keys } = this.tree.fields[id];
+      return { name, kinds: censuses.reduce((kinds, census) => kinds | census.kinds[id], 0), list, keys };
     });
     return { fields };
   }
 
-  /** The columns of `schema`, by default those that these rows call for. */
-  finish(schema: JsonSchema = mergeJsonSummaries([this.summary()], this.tree.settings)): FlatColumns {
+  private ownSchema(): JsonSchema {
+    this.tree.checkNamedLists();
+    return mergeJsonSummaries([this.summary()], this.tree.settings);
+  }
+
+  /** The columns of `schema`. Without one, these rows are the whole input. */
+  finish(schema: JsonSchema = this.ownSchema()): FlatColumns {
     const { tapes, tree } = this;
     const parts = this.takeCensuses().map((census, t): Column[] => {
       const entriesOf = tapes[t].sortByField(census);

@@ -1,5 +1,6 @@
 import { applyPlugin } from '@blockframe/apply';
 import { createEngine } from '@blockframe/core';
+import { encoders } from '@blockframe/encoders';
 import { io } from '@blockframe/io';
 import { ioArrow } from '@blockframe/io-arrow';
 import { jsonNormalizePlugin } from '@blockframe/json-normalize';
@@ -20,6 +21,7 @@ export const engine = createEngine(
   jsonNormalizePlugin(),
   memoryOptimizer(),
   relational(),
+  encoders(),
   mapReducePlugin(),
   io(),
   ioArrow(),

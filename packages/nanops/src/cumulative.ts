@@ -22,7 +22,7 @@ import {
 } from '@blockframe/core/kit';
 import type { Frame, FrameData, OpenSchema, Series, SeriesData, Unchecked } from '@blockframe/core';
 import type { Column, Distinct, DtypeKind, NumberArray, TypedArray } from '@blockframe/core/kit';
-import { AMOUNTS, checkKind, kindOf, NUMBERS, ORDERED, resultColumn, totalDtype } from './dtype-rules.ts';
+import { AMOUNTS, checkKind, kindOf, NUMBERS, ORDERED, pickedDtype, resultColumn, totalDtype } from './dtype-rules.ts';
 import { areDoubles, checkOneAxis, chosenColumns, columnOf, idsOfEntries, kindAcross, stackColumns } from './inputs.ts';
 import { entryOrder, fitsDoubles } from './picks.ts';
 import { numbersOf } from './sample.ts';
@@ -175,7 +175,7 @@ function scanFrame(call: Cumulative, frame: FrameData, settings: Settings): Fram
     return wrap(data.map((_, i) => sliceColumn(stacked, i * rows, (i + 1) * rows)));
   }
   const state = startingState(call, rows);
-  const dtype = picks(call) && kind === 'bool' ? kind : totalDtype(kind);
+  const dtype = picks(call) ? pickedDtype(kind) : totalDtype(kind);
   return wrap(
     data.map((column) =>
       resultColumn(accumulate(call, toNumbers(column), everyRow, state, settings.skipna, kind !== 'float'), dtype),

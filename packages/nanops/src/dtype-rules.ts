@@ -1,5 +1,6 @@
 import { BlockframeError, castColumn, DTYPES, dtypeOf, makeColumn, quote } from '@blockframe/core/kit';
 import type { Column, DtypeKind, ValueDtype } from '@blockframe/core/kit';
+import { plainKernels } from './loops.ts';
 
 export const NUMBERS: readonly DtypeKind[] = ['float', 'integer', 'bool', 'bigint'];
 export const AMOUNTS: readonly DtypeKind[] = [...NUMBERS, 'timedelta'];
@@ -27,6 +28,9 @@ export function checkKind(call: string, column: Column, name: string | null, kin
 export const totalDtype = (kind: DtypeKind): ValueDtype =>
   kind === 'integer' || kind === 'bool' ? 'int64' : kind === 'timedelta' ? kind : 'float64';
 
+/** The dtype of a minimum or maximum across columns. */
+export const pickedDtype = (kind: DtypeKind): ValueDtype => (kind === 'bool' ? kind : totalDtype(kind));
+
 /** The dtype of a mean or quantile. */
 export const centreDtype = (kind: DtypeKind): ValueDtype =>
   kind === 'datetime' || kind === 'timedelta' ? kind : 'float64';
@@ -39,6 +43,8 @@ export function resultValue(result: number, dtype: ValueDtype): unknown {
 
 /** Computed numbers, which are kept, as a column of `dtype`. Integers too large for `int64` make it `float64`. */
 export function resultColumn(values: Float64Array, dtype: ValueDtype): Column {
+  if (dtype === 'bool' && plainKernels.count(values) === values.length)
+    return makeColumn({ dtype, values: new Uint8Array(values) });
   if (DTYPES[dtype].array !== Float64Array) return castColumn(makeColumn({ dtype: 'float64', values }), dtype);
   if (dtype === 'datetime') for (let i = 0; i < values.length; i++) values[i] = Math.floor(values[i]);
   if (dtype === 'int64') {

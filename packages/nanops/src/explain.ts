@@ -53,6 +53,9 @@ export function explain(input: SeriesData | FrameData, name: string, options?: o
   // Row kernels always read copies, so a copy stands for their input.
   const rows =
     settings.axis === 1 &&
-    verdict('rows', foldableArrays(reduction, chosen)?.[0].slice() ?? `no kernel takes the ${name} of such rows`);
+    verdict(
+      'rows',
+      foldableArrays(reduction, chosen, settings)?.[0].slice() ?? `no kernel takes the ${name} of such rows`,
+    );
   return Object.fromEntries(chosen.data.map((column, i) => [chosen.columns[i], rows || ofColumn(column)]));
 }

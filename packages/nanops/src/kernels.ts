@@ -16,7 +16,15 @@ export interface Selection {
   readonly neighbours: readonly number[];
 }
 
-export type RowFold = 'sum' | 'mean' | 'min' | 'max';
+export type RowFold = 'sum' | 'mean' | 'var' | 'min' | 'max' | 'argmin' | 'argmax' | 'any' | 'all';
+
+export interface RowRules {
+  /** A row with fewer values than this gives NaN, as does one with too few for the fold. */
+  readonly needed: number;
+  /** Whether the values are whole, so that their sum must be exact. */
+  readonly whole: boolean;
+  readonly ddof: number;
+}
 
 /** The primitives under every reduction. Each passes over NaN, and none changes `values`. */
 export interface Kernels {
@@ -24,6 +32,12 @@ export interface Kernels {
   /** If the values are `whole`, the sum is exact before its one rounding. Unless `counted`, the count may be NaN. */
   total(values: NumberArray, whole: boolean, counted: boolean): Total;
   deviations(values: NumberArray, centre: number): Deviations;
+  /** The sums of the first four powers of `value - centre`. */
+  powers(values: NumberArray, centre: number): number[];
+  /** Over the complete pairs, with x and y taken from their centres: the count and the sums of x, y, xx, yy and xy. */
+  pairs(xs: NumberArray, ys: NumberArray, centreX: number, centreY: number): number[];
+  /** Whether some value is not zero, or with `truth` false, whether some value is. */
+  some(values: NumberArray, truth: boolean): boolean;
   /** The first position of the smallest or largest value, or -1. */
   extreme(values: NumberArray, largest: boolean): number;
   select(values: NumberArray, fractions: readonly number[]): Selection;
@@ -44,6 +58,6 @@ export interface Accelerator {
   kernelsFor(values: NumberArray): Kernels | undefined;
   /** What `kernelsFor` would decide, and why. */
   explain(values: NumberArray): Omit<Explanation, 'kernel'>;
-  /** One result a row of equally long arrays, NaN where fewer than `needed` have a value. Taken if `kernelsFor` takes the first. */
-  foldRows(fold: RowFold, arrays: readonly NumberArray[], needed: number, whole: boolean): Float64Array;
+  /** One result a row of equally long arrays. Taken if `kernelsFor` takes the first. */
+  foldRows(fold: RowFold, arrays: readonly NumberArray[], rules: RowRules): Float64Array;
 }

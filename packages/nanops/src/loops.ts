@@ -65,23 +65,23 @@ export const extreme = /* @__PURE__ */ perArrayType((values: TypedArray, largest
   return at;
 });
 
-/** The primitives in plain JavaScript, which serve wherever no accelerator does. */
-export const plainKernels: Kernels = { count, total, deviations, extreme, select };
-
 export const product = /* @__PURE__ */ perArrayType((values: NumberArray): number => {
+  // Choosing the factor by its index leaves no branch to mispredict.
+  const factors = Float64Array.of(1, 1);
   let result = 1;
-  for (let i = 0; i < values.length; i++) if (values[i] === values[i]) result *= values[i];
+  for (let i = 0; i < values.length; i++) {
+    factors[1] = values[i];
+    result *= factors[+(values[i] === values[i])];
+  }
   return result;
 });
 
-/** Whether some value is not zero, or with `truth` false, whether some value is. */
-export const someValueIs = /* @__PURE__ */ perArrayType((values: NumberArray, truth: boolean): boolean => {
+const some = /* @__PURE__ */ perArrayType((values: NumberArray, truth: boolean): boolean => {
   for (let i = 0; i < values.length; i++) if (truth ? Math.abs(values[i]) > 0 : values[i] === 0) return true;
   return false;
 });
 
-/** The sums of the first four powers of `value - centre`. */
-export const powerSums = /* @__PURE__ */ perArrayType((values: NumberArray, centre: number): number[] => {
+const powers = /* @__PURE__ */ perArrayType((values: NumberArray, centre: number): number[] => {
   let first = 0;
   let second = 0;
   let third = 0;
@@ -97,6 +97,32 @@ export const powerSums = /* @__PURE__ */ perArrayType((values: NumberArray, cent
   }
   return [first, second, third, fourth];
 });
+
+const pairs = /* @__PURE__ */ perArrayType(
+  (xs: NumberArray, ys: NumberArray, centreX: number, centreY: number): number[] => {
+    let present = 0;
+    let sumX = 0;
+    let sumY = 0;
+    let xx = 0;
+    let yy = 0;
+    let xy = 0;
+    for (let i = 0; i < xs.length; i++) {
+      const x = xs[i] - centreX;
+      const y = ys[i] - centreY;
+      if (x !== x || y !== y) continue;
+      present++;
+      sumX += x;
+      sumY += y;
+      xx += x * x;
+      yy += y * y;
+      xy += x * y;
+    }
+    return [present, sumX, sumY, xx, yy, xy];
+  },
+);
+
+/** The primitives in plain JavaScript, which serve wherever no accelerator does. */
+export const plainKernels: Kernels = { count, total, deviations, powers, pairs, extreme, some, select };
 
 /** Adds the 32-bit halves as doubles, in runs short enough to stay exact, and so makes few bigints. */
 export function bigintSum(values: BigIntArray): bigint {

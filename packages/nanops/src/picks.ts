@@ -14,7 +14,7 @@ import {
   withoutDictionary,
 } from '@blockframe/core/kit';
 import type { BigIntArray, Column } from '@blockframe/core/kit';
-import { columnName, ORDERED, resultColumn, totalDtype } from './dtype-rules.ts';
+import { columnName, ORDERED, pickedDtype, resultColumn } from './dtype-rules.ts';
 import { extreme } from './loops.ts';
 import type { Reduction } from './reduction.ts';
 import { presentPart } from './sample.ts';
@@ -73,7 +73,7 @@ function extremeEntries(sweep: Sweep, largest: boolean, settings: Settings, acro
 function extremeValue(name: 'min' | 'max'): Reduction {
   const largest = name === 'max';
   return defineReduction(
-    { name, options: SUM_OPTIONS, kinds: ORDERED, primitive: 'extreme', fold: name, dtype: totalDtype },
+    { name, options: SUM_OPTIONS, kinds: ORDERED, primitive: 'extreme', fold: name, dtype: pickedDtype },
     (sample, settings) => {
       const { column, kind } = sample;
       const entry = extremeEntry(sample, largest, settings);
@@ -87,7 +87,7 @@ function extremeValue(name: 'min' | 'max'): Reduction {
         return takeColumn(presentPart(sweep.parts[0].column), extremeEntries(sweep, largest, settings, false));
       const { best } = sweep.extremes(largest, true);
       sweep.eachShortGroup(settings, (group) => (best[group] = NaN));
-      return resultColumn(best, sweep.kind === 'bool' ? 'bool' : totalDtype(sweep.kind));
+      return resultColumn(best, pickedDtype(sweep.kind));
     },
   );
 }
@@ -105,7 +105,15 @@ function extremePlace(name: string, largest: boolean, locates: Reduction['locate
     );
   };
   return defineReduction(
-    { name, options: REDUCE_OPTIONS, kinds: ORDERED, primitive: 'extreme', locates, dtype: () => 'int64' },
+    {
+      name,
+      options: REDUCE_OPTIONS,
+      kinds: ORDERED,
+      primitive: 'extreme',
+      fold: largest ? 'argmax' : 'argmin',
+      locates,
+      dtype: () => 'int64',
+    },
     (sample, settings) => {
       const { presence } = sample.column;
       const entry = extremeEntry(sample, largest, settings);

@@ -16,7 +16,7 @@ import {
   valueAt,
 } from '@blockframe/core/kit';
 import type { FrameData, SeriesData } from '@blockframe/core';
-import type { Column, Distinct, Labels, NumberArray, ValueDtype } from '@blockframe/core/kit';
+import type { Column, Distinct, DtypeKind, Labels, NumberArray, ValueDtype } from '@blockframe/core/kit';
 import { ANY_KIND, checkKind, kindOf, resultColumn } from './dtype-rules.ts';
 import {
   areDoubles,
@@ -30,6 +30,7 @@ import {
 } from './inputs.ts';
 import type { NamedColumns } from './inputs.ts';
 import type { Accelerator } from './kernels.ts';
+import { plainKernels } from './loops.ts';
 import type { Reduction } from './reduction.ts';
 import { acceleratorOf, Sample } from './sample.ts';
 import { countNeeded } from './settings.ts';
@@ -83,18 +84,30 @@ function sweepGroups(reduction: Reduction, column: Column, groups: Distinct, set
   );
 }
 
-/** The arrays for an accelerator's row kernel, or undefined if a sweep suits the columns better. */
-export function foldableArrays(reduction: Reduction, { data }: NamedColumns): NumberArray[] | undefined {
-  const kinds = data.map(kindOf);
-  if (
-    !reduction.fold ||
-    kinds.every((kind) => kind === 'bool') ||
-    !areDoubles(kinds.includes('bigint') ? 'bigint' : kinds[0], data)
-  )
-    return undefined;
-  // A sweep reads only the entries, which wins when most rows are absent.
-  const mostlyPresent = data.every(({ presence }) => !presence || 2 * presence.count > presence.length);
-  return mostlyPresent ? data.map(toNumbers) : undefined;
+/** The arrays for an accelerator's row kernel, or undefined if a sweep suits the call better. */
+export function foldableArrays(
+  { fold }: Reduction,
+  { data }: NamedColumns,
+  { skipna }: Settings,
+): NumberArray[] | undefined {
+  if (!fold || data.length === 0 || ((fold === 'any' || fold === 'all') && !skipna)) return undefined;
+  // A sweep reads only the entries, which wins when most cells are absent.
+  const entries = data.reduce((total, { presence, length }) => total + (presence?.count ?? length), 0);
+  const suits =
+    2 * entries > data.length * data[0].length &&
+    data.every((column) => kindOf(column) !== 'bigint' && areDoubles(kindOf(column), [column]));
+  return suits ? data.map(toNumbers) : undefined;
+}
+
+/** What a row kernel found, as the reduction's result. Undefined leaves an error for the sweep to report. */
+function foldedColumn(reduction: Reduction, folded: Float64Array, kind: DtypeKind): Column | undefined {
+  const { name, locates } = reduction;
+  if (locates)
+    return plainKernels.count(folded) < folded.length
+      ? undefined
+      : makeColumn({ dtype: 'int32', values: new Int32Array(folded) });
+  if (name === 'std') for (let row = 0; row < folded.length; row++) folded[row] = Math.sqrt(folded[row]);
+  return resultColumn(folded, reduction.dtype(kind));
 }
 
 function reduceRows(
@@ -113,10 +126,11 @@ function reduceRows(
       ? makeColumn({ ...result, values: (result.values as Int32Array).map((at) => at / rows) })
       : result;
   }
-  const arrays = accelerator && foldableArrays(reduction, chosen);
+  const arrays = accelerator && foldableArrays(reduction, chosen, settings);
   if (arrays && accelerator.kernelsFor(arrays[0])) {
-    const folded = accelerator.foldRows(reduction.fold!, arrays, countNeeded(data.length, settings), kind !== 'float');
-    return resultColumn(folded, reduction.dtype(kind));
+    const rules = { needed: countNeeded(data.length, settings), whole: kind !== 'float', ddof: settings.ddof };
+    const folded = foldedColumn(reduction, accelerator.foldRows(reduction.fold!, arrays, rules), kind);
+    if (folded) return folded;
   }
   const everyRow = sequence(rows);
   const parts = data.map((column) => ({ column, ids: column.presence ? presentRows(column.presence) : everyRow }));

@@ -3,7 +3,7 @@ import type { AnyEngine } from '@blockframe/core';
 import type { Column, DtypeKind, NumberArray } from '@blockframe/core/kit';
 import { kindOf } from './dtype-rules.ts';
 import type { Accelerator, Kernels, Total } from './kernels.ts';
-import { plainKernels, powerSums } from './loops.ts';
+import { plainKernels } from './loops.ts';
 import { centredMoments, measureSpread } from './moments.ts';
 import type { Moments, Spread } from './moments.ts';
 import { interpolate } from './selection.ts';
@@ -77,7 +77,7 @@ export class Sample {
 
   moments(): Moments {
     const { count, mean } = this.spread();
-    return (this.shaped ??= centredMoments(count, powerSums(this.values, mean), 0));
+    return (this.shaped ??= centredMoments(count, this.kernels.powers(this.values, mean), 0));
   }
 
   quantiles(fractions: readonly number[], interpolation: Interpolation): number[] {

@@ -75,7 +75,7 @@ export function select(values: NumberArray, fractions: readonly number[]): Selec
 
 /** The quantile at a fractional `rank`, from the values at the whole ranks either side. It is never -0. */
 export function interpolate(lower: number, upper: number, rank: number, interpolation: Interpolation): number {
-  const share = rank % 1;
+  const share = rank - Math.floor(rank);
   if (lower === upper || interpolation === 'lower') return lower + 0;
   if (interpolation === 'higher') return upper + 0;
   if (interpolation === 'nearest') return (share < 0.5 || rank % 2 === 0.5 ? lower : upper) + 0;
@@ -84,6 +84,21 @@ export function interpolate(lower: number, upper: number, rank: number, interpol
   const step = upper - lower;
   if (!Number.isFinite(step)) return lower * (1 - share) + upper * share;
   return (share < 0.5 ? lower + step * share : upper - step * (1 - share)) + 0;
+}
+
+/** This few are put in order outright. */
+const FEW = 12;
+const ordered = /* @__PURE__ */ new Float64Array(FEW);
+
+/** Puts each value at the place given by how many come before it, which takes no branch. */
+function orderFew(values: Float64Array, start: number, end: number): void {
+  for (let i = start; i < end; i++) {
+    const value = values[i];
+    let place = 0;
+    for (let j = start; j < i; j++) place += +(values[j] <= value);
+    for (let j = i + 1; j < end; j++) place += +(values[j] < value);
+    ordered[place] = value;
+  }
 }
 
 /** The quantile of `values[start .. end]`, which have no NaN and are reordered. */
@@ -96,7 +111,11 @@ export function quantileInPlace(
 ): number {
   if (start === end) return NaN;
   const rank = (end - start - 1) * q;
+  if (end - start <= FEW) {
+    orderFew(values, start, end);
+    return interpolate(ordered[Math.floor(rank)], ordered[Math.ceil(rank)], rank, interpolation);
+  }
   const k = start + Math.floor(rank);
   selectInPlace(values, start, end, k);
-  return interpolate(values[k], rank % 1 ? successor(values, k, end) : values[k], rank, interpolation);
+  return interpolate(values[k], rank > k - start ? successor(values, k, end) : values[k], rank, interpolation);
 }

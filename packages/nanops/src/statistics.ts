@@ -10,7 +10,7 @@ import {
   resultValue,
   totalDtype,
 } from './dtype-rules.ts';
-import { bigintSum, product, someValueIs } from './loops.ts';
+import { bigintSum, product } from './loops.ts';
 import { kurtosisOf, skewOf, varianceOf } from './moments.ts';
 import type { Moments } from './moments.ts';
 import type { Reduction } from './reduction.ts';
@@ -116,6 +116,7 @@ function spread(name: string, finish: (variance: number, count: number) => numbe
       name,
       options: SPREAD_OPTIONS,
       kinds: name === 'std' ? MEASURES : NUMBERS,
+      fold: name === 'sem' ? undefined : 'var',
       primitive: 'deviations',
       dtype: (kind) => (centreDtype(kind) === 'float64' ? 'float64' : 'timedelta'),
     },
@@ -130,7 +131,7 @@ export const SEM = /* @__PURE__ */ spread('sem', (variance, count) => Math.sqrt(
 
 function shape(name: string, finish: (moments: Moments) => number): Reduction {
   return statistic(
-    { name, options: REDUCE_OPTIONS, kinds: NUMBERS, primitive: 'deviations', dtype: centreDtype },
+    { name, options: REDUCE_OPTIONS, kinds: NUMBERS, primitive: 'powers', dtype: centreDtype },
     (sample) => finish(sample.moments()),
     (sweep) => sweep.moments(4, finish),
   );
@@ -162,9 +163,18 @@ export const QUANTILE = /* @__PURE__ */ statistic(
 /** As in pandas, a gap that is not skipped is true. */
 function truthTest(name: string, truth: boolean): Reduction {
   return defineReduction(
-    { name, options: REDUCE_OPTIONS, kinds: AMOUNTS, dtype: () => 'bool' },
+    {
+      name,
+      options: REDUCE_OPTIONS,
+      kinds: AMOUNTS,
+      primitive: 'some',
+      fold: truth ? 'any' : 'all',
+      dtype: () => 'bool',
+    },
     (sample, settings) =>
-      truth ? someValueIs(sample.values, true) || isShort(sample, settings) : !someValueIs(sample.values, false),
+      truth
+        ? sample.kernels.some(sample.values, true) || isShort(sample, settings)
+        : !sample.kernels.some(sample.values, false),
     (sweep, settings) => {
       const results = sweep.truths(truth);
       if (truth) sweep.eachShortGroup(settings, (group) => (results[group] = 1));

@@ -1,12 +1,14 @@
 // The reduction kernels. `type` numbers the typed arrays as src/kernels/module.ts does.
 import { extremeOf } from './reductions/extremes';
 import { BELOW, COUNT, KEPT } from './reductions/layout';
-import { addTo, pair } from './reductions/lanes';
-import { foldColumn } from './reductions/rows';
+import { addTo, firstPair } from './reductions/lanes';
+import { sumPowers } from './reductions/products';
+import { someIs } from './reductions/truth';
 import { filter } from './reductions/selection';
 import { clearSums, countFloats, sumFloats, sumIntegers, sumSquares } from './reductions/sums';
 
-export { finishTile, startTile } from './reductions/rows';
+export { sumPairs } from './reductions/products';
+export { finishTile, foldPieces } from './reductions/rows';
 export { nextUp, selectRank, selectShare } from './reductions/selection';
 
 // The operations, as src/kernels/module.ts numbers them.
@@ -17,6 +19,7 @@ const SQUARES = 3;
 const EXTREME = 4;
 const FILTER = 5;
 const WIDEN = 6;
+const POWERS = 7;
 
 function countOf<T>(at: usize, length: usize): i32 {
   if (isFloat<T>()) return countFloats<T>(at, length);
@@ -27,8 +30,8 @@ function runOn<T>(operation: i32, at: usize, length: usize, flags: i32, x: f64, 
   if (operation === ADD_UP) {
     if (isFloat<T>()) sumFloats<T>(at, length, (flags & 1) !== 0, (flags & 2) !== 0);
     else sumIntegers<T>(at, length);
-  } else if (operation === DEVIATIONS) sumSquares<T>(at, length, x, true);
-  else if (operation === SQUARES) sumSquares<T>(at, length, 0, false);
+  } else if (operation === DEVIATIONS) inline.always(sumSquares<T>(at, length, x, true));
+  else if (operation === SQUARES) inline.always(sumSquares<T>(at, length, 0, false));
   else if (operation === EXTREME) return extremeOf<T>(at, length, flags !== 0);
   else if (operation === COUNT_VALUES) return countOf<T>(at, length);
   else if (operation === FILTER) {
@@ -37,8 +40,9 @@ function runOn<T>(operation: i32, at: usize, length: usize, flags: i32, x: f64, 
     addTo(BELOW, count);
     return filter<T>(at, length, x, y, flags ? KEPT : 0);
   } else if (operation === WIDEN) {
-    for (let i: usize = 0; i < length; i += 2) v128.store(<usize>flags + i * 8, pair<T>(at + i * sizeof<T>(), 0));
-  } else foldColumn<T>(at, length, <usize>x, <usize>y, flags);
+    for (let i: usize = 0; i < length; i += 2) v128.store(<usize>flags + i * 8, firstPair<T>(at + i * sizeof<T>()));
+  } else if (operation === POWERS) sumPowers<T>(at, length, x);
+  else return i32(someIs<T>(at, length, flags !== 0));
   return 0;
 }
 

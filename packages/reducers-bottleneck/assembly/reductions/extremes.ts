@@ -2,14 +2,12 @@
 const BLOCK: usize = 1024;
 
 /** The better of two in each lane. A NaN in `values` loses. */
-@inline
 function better<T>(best: v128, values: v128, largest: bool): v128 {
   if (isFloat<T>()) return largest ? v128.pmax<T>(best, values) : v128.pmin<T>(best, values);
   return largest ? v128.max<T>(best, values) : v128.min<T>(best, values);
 }
 
 /** The best lane, in every lane. */
-@inline
 function spread<T>(lanes: v128, largest: bool): v128 {
   let best = better<T>(lanes, i64x2.shuffle(lanes, lanes, 1, 0), largest);
   if (sizeof<T>() <= 4) best = better<T>(best, i32x4.shuffle(best, best, 1, 0, 3, 2), largest);
@@ -18,7 +16,6 @@ function spread<T>(lanes: v128, largest: bool): v128 {
   return best;
 }
 
-@inline
 function findExtreme<T>(start: usize, length: usize, largest: bool): i32 {
   const end = start + length * sizeof<T>();
   const last = end - ((end - start) & 63);
@@ -56,11 +53,14 @@ function findExtreme<T>(start: usize, length: usize, largest: bool): i32 {
   for (; winner + 32 <= end; winner += 32) {
     if (v128.any_true(v128.or(v128.eq<T>(v128.load(winner), best), v128.eq<T>(v128.load(winner, 16), best)))) break;
   }
-  for (; winner < end; winner += sizeof<T>()) if (load<T>(winner) === value) return <i32>((winner - start) / sizeof<T>());
+  for (; winner < end; winner += sizeof<T>())
+    if (load<T>(winner) === value) return <i32>((winner - start) / sizeof<T>());
   return -1;
 }
 
 /** The first position of the smallest or largest value, or -1 if all are NaN. */
 export function extremeOf<T>(start: usize, length: usize, largest: bool): i32 {
-  return largest ? findExtreme<T>(start, length, true) : findExtreme<T>(start, length, false);
+  return largest
+    ? inline.always(findExtreme<T>(start, length, true))
+    : inline.always(findExtreme<T>(start, length, false));
 }

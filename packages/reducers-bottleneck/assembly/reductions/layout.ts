@@ -13,6 +13,9 @@ export const RUNNING_SUM: usize = 64;
 export const RUNNING_SQUARES: usize = 96;
 export const INTEGER_SUM: usize = 128;
 
+/** Up to six sums of products of one chunk. */
+export const PRODUCTS: usize = 160;
+
 /** A sample for selection, and the same in order. */
 export const SAMPLE: usize = 256;
 export const SORTED: usize = 1024;

@@ -1,56 +1,92 @@
-// A tile of rows has three areas of `stride` bytes at `tile`: its results, its counts and its rounding errors.
-import { addExactly, pair, present } from './lanes';
+// Pieces of columns, as doubles, lie `STRIDE` bytes apart. So do the four areas of a tile of rows: its results,
+// its counts, what a fold keeps beside them, and the centres of deviations.
+import { lostInSum, present } from './lanes';
 
-export const ADD = 0;
-export const ADD_EXACTLY = 1;
-export const MIN = 2;
-export const MAX = 3;
+/** Not a multiple of the page size, so that areas do not evict one another. src/kernels/rows.ts mirrors these. */
+const STRIDE: usize = 8 * 4096 + 320;
+const ADD = 0;
+const ADD_EXACTLY = 1;
+const MIN = 2;
+const MAX = 3;
+const ARGMIN = 4;
+const ARGMAX = 5;
+const DEVIATE = 6;
+const ANY = 7;
+const ALL = 8;
 
-export function startTile(tile: usize, stride: usize, rows: usize, fold: i32): void {
-  const start = f64x2.splat(fold === MIN ? Infinity : fold === MAX ? -Infinity : 0);
-  for (let at = tile; at < tile + rows * 8; at += 16) v128.store(at, start);
-  memory.fill(tile + stride, 0, rows * 8);
-  if (fold === ADD_EXACTLY) memory.fill(tile + 2 * stride, 0, rows * 8);
-}
-
-@inline
-function foldPair(at: usize, stride: usize, values: v128, fold: i32): void {
-  const mask = present(values);
-  v128.store(at + stride, i64x2.sub(v128.load(at + stride), mask));
-  if (fold === ADD) v128.store(at, f64x2.add(v128.load(at), v128.and(values, mask)));
-  else if (fold === ADD_EXACTLY) addExactly(at, at + 2 * stride, v128.and(values, mask));
-  else v128.store(at, fold === MIN ? f64x2.pmin(v128.load(at), values) : f64x2.pmax(v128.load(at), values));
-}
-
-/** It works on four rows at a time, and so on up to three past the last, which nobody reads. */
-@inline
-function foldWith<T>(from: usize, rows: usize, tile: usize, stride: usize, fold: i32): void {
-  for (let at = tile; at < tile + rows * 8; at += 32) {
-    foldPair(at, stride, pair<T>(from, 0), fold);
-    foldPair(at + 16, stride, pair<T>(from, 1), fold);
-    from += 4 * sizeof<T>();
+/** Two rows at a time stay in registers across the pieces. One past the last row is never read. */
+function foldWith(from: usize, pieces: usize, column: i32, tile: usize, rows: usize, fold: i32): void {
+  const zero = f64x2.splat(0);
+  const one = f64x2.splat(1);
+  const start = f64x2.splat(fold === MIN ? Infinity : fold === MAX ? -Infinity : fold === ALL ? 1 : 0);
+  const locates = fold === ARGMIN || fold === ARGMAX;
+  const keepsMore = locates || fold === ADD_EXACTLY || fold === DEVIATE;
+  for (let at = tile; at < tile + rows * 8; at += 16, from += 16) {
+    let results = column ? v128.load(at) : start;
+    let counts = column ? v128.load(at, STRIDE) : zero;
+    let beside = keepsMore && column ? v128.load(at, 2 * STRIDE) : zero;
+    let place = locates ? f64x2.splat(column) : zero;
+    const centres = fold === DEVIATE ? v128.load(at, 3 * STRIDE) : zero;
+    for (let cell = from; cell < from + pieces * STRIDE; cell += STRIDE) {
+      const values = v128.load(cell);
+      const mask = present(values);
+      if (fold === ADD || fold === ADD_EXACTLY) {
+        const sums = f64x2.add(results, v128.and(values, mask));
+        if (fold === ADD_EXACTLY) beside = f64x2.add(beside, lostInSum(results, v128.and(values, mask), sums));
+        results = sums;
+      } else if (fold === MIN) results = f64x2.pmin(results, values);
+      else if (fold === MAX) results = f64x2.pmax(results, values);
+      else if (fold === ANY) results = v128.or(results, v128.and(one, v128.and(mask, f64x2.ne(values, zero))));
+      else if (fold === ALL) results = v128.and(results, f64x2.ne(values, zero));
+      else if (fold === DEVIATE) {
+        const deviations = v128.and(f64x2.sub(values, centres), mask);
+        beside = f64x2.add(beside, deviations);
+        results = f64x2.add(results, f64x2.mul(deviations, deviations));
+      } else {
+        const beats = fold === ARGMIN ? f64x2.lt(values, beside) : f64x2.gt(values, beside);
+        const wins = v128.or(beats, v128.and(mask, i64x2.eq(counts, zero)));
+        beside = v128.bitselect(values, beside, wins);
+        results = v128.bitselect(place, results, wins);
+        place = f64x2.add(place, one);
+      }
+      counts = i64x2.sub(counts, mask);
+    }
+    v128.store(at, results);
+    v128.store(at, counts, STRIDE);
+    if (keepsMore) v128.store(at, beside, 2 * STRIDE);
   }
 }
 
-export function foldColumn<T>(from: usize, rows: usize, tile: usize, stride: usize, fold: i32): void {
-  if (fold === ADD) foldWith<T>(from, rows, tile, stride, ADD);
-  else if (fold === ADD_EXACTLY) foldWith<T>(from, rows, tile, stride, ADD_EXACTLY);
-  else if (fold === MIN) foldWith<T>(from, rows, tile, stride, MIN);
-  else foldWith<T>(from, rows, tile, stride, MAX);
+/** Folds `pieces` columns, the first of which is number `column` of the frame, into the tile. */
+export function foldPieces(from: usize, pieces: usize, column: i32, tile: usize, rows: usize, fold: i32): void {
+  if (fold === ADD) inline.always(foldWith(from, pieces, column, tile, rows, ADD));
+  if (fold === ADD_EXACTLY) inline.always(foldWith(from, pieces, column, tile, rows, ADD_EXACTLY));
+  if (fold === MIN) inline.always(foldWith(from, pieces, column, tile, rows, MIN));
+  if (fold === MAX) inline.always(foldWith(from, pieces, column, tile, rows, MAX));
+  if (fold === ARGMIN) inline.always(foldWith(from, pieces, column, tile, rows, ARGMIN));
+  if (fold === ARGMAX) inline.always(foldWith(from, pieces, column, tile, rows, ARGMAX));
+  if (fold === DEVIATE) inline.always(foldWith(from, pieces, column, tile, rows, DEVIATE));
+  if (fold === ANY) inline.always(foldWith(from, pieces, column, tile, rows, ANY));
+  if (fold === ALL) inline.always(foldWith(from, pieces, column, tile, rows, ALL));
 }
 
-export function finishTile(tile: usize, stride: usize, rows: usize, fold: i32, needed: f64, mean: bool): void {
+/** Turns what a fold kept into results: NaN with fewer than `needed` values, and divided by the count less `ddof` unless that is negative. */
+export function finishTile(tile: usize, rows: usize, fold: i32, needed: f64, ddof: f64): void {
   const least = f64x2.splat(needed);
   const gaps = f64x2.splat(NaN);
+  const lessened = f64x2.splat(ddof);
   for (let at = tile; at < tile + rows * 8; at += 16) {
-    const tally = v128.load(at + stride);
+    const tally = v128.load(at, STRIDE);
     const counts = f64x2.convert_low_i32x4_s(i32x4.shuffle(tally, tally, 0, 2, 0, 2));
     let results = v128.load(at);
     if (fold === ADD_EXACTLY) {
-      const errors = v128.load(at + 2 * stride);
+      const errors = v128.load(at, 2 * STRIDE);
       results = f64x2.add(results, v128.and(errors, present(errors)));
+    } else if (fold === DEVIATE) {
+      const sums = v128.load(at, 2 * STRIDE);
+      results = f64x2.pmax(f64x2.sub(results, f64x2.mul(sums, f64x2.div(sums, counts))), f64x2.splat(0));
     }
-    if (mean) results = f64x2.div(results, counts);
+    if (ddof >= 0) results = f64x2.div(results, f64x2.sub(counts, lessened));
     v128.store(at, v128.bitselect(results, gaps, f64x2.ge(counts, least)));
   }
 }

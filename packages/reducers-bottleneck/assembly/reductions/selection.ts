@@ -1,4 +1,4 @@
-import { addTo, pair, present } from './lanes';
+import { addTo, firstPair, secondPair, thirdPair, fourthPair, present } from './lanes';
 import { BELOW, COUNT, LOWER, SAMPLE, SORTED, UPPER } from './layout';
 import { countFloats } from './sums';
 
@@ -14,15 +14,16 @@ export function nextUp(value: f64): f64 {
 }
 
 /** The masks of two pairs as four 32-bit lanes. */
-@inline
 function packed(first: v128, second: v128): v128 {
   return i32x4.shuffle(first, second, 0, 2, 4, 6);
 }
 
 /** A 16-bit mask for each of eight values that is at least `bound`. */
-@inline
 function atLeast(a: v128, b: v128, c: v128, d: v128, bound: v128): v128 {
-  return i16x8.narrow_i32x4_s(packed(f64x2.ge(a, bound), f64x2.ge(b, bound)), packed(f64x2.ge(c, bound), f64x2.ge(d, bound)));
+  return i16x8.narrow_i32x4_s(
+    packed(f64x2.ge(a, bound), f64x2.ge(b, bound)),
+    packed(f64x2.ge(c, bound), f64x2.ge(d, bound)),
+  );
 }
 
 /**
@@ -44,11 +45,13 @@ export function filter<T>(start: usize, length: usize, low: f64, high: f64, into
     let inside: u64 = 0;
     let shift: u64 = 0;
     do {
-      const a = pair<T>(at, 0);
-      const b = pair<T>(at, 1);
-      const c = pair<T>(at, 2);
-      const d = pair<T>(at, 3);
-      const masks = i8x16.bitmask(i8x16.narrow_i16x8_s(atLeast(a, b, c, d, lows), atLeast(a, b, c, d, highs)));
+      const a = firstPair<T>(at);
+      const b = secondPair<T>(at);
+      const c = thirdPair<T>(at);
+      const d = fourthPair<T>(at);
+      const masks = inline.always(
+        i8x16.bitmask(i8x16.narrow_i16x8_s(atLeast(a, b, c, d, lows), atLeast(a, b, c, d, highs))),
+      );
       reached += popcnt(masks & 255);
       inside |= (<u64>(masks & ~(masks >> 8) & 255)) << shift;
       shift += 8;

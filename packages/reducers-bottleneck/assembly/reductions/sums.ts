@@ -1,8 +1,22 @@
-import { addExactly, addTo, alone, countOfFour, countOfLanes, pair, present, settle, sumOfFour, sumOfLanes } from './lanes';
+import {
+  addExactly,
+  addTo,
+  alone,
+  countOfFour,
+  countOfLanes,
+  firstPair,
+  secondPair,
+  thirdPair,
+  fourthPair,
+  present,
+  settle,
+  sumOfFour,
+  sumOfLanes,
+} from './lanes';
 import { COUNT, INTEGER_SUM, RUNNING_SQUARES, RUNNING_SUM, SQUARES, SUM } from './layout';
 
 /** Values summed plainly, a few dozen to a lane, before the block's sum joins the compensated one. */
-const BLOCK: usize = 256;
+const BLOCK: usize = 512;
 const SAFE: f64 = 9007199254740992;
 
 export function clearSums(): void {
@@ -33,38 +47,64 @@ export function countFloats<T>(at: usize, length: usize): i32 {
   return count;
 }
 
+function sumOfSizes(a: v128, b: v128, c: v128, d: v128): v128 {
+  return sumOfFour(f64x2.abs(a), f64x2.abs(b), f64x2.abs(c), f64x2.abs(d));
+}
+
+/** Adds whole blocks without looking for NaN, as long as that gives a sound sum, and returns where it stopped. */
+function sumWhileClean<T>(at: usize, last: usize, whole: bool): usize {
+  // The first block is short, so that little is lost on data that is full of gaps.
+  for (let block: usize = 32; at < last; block = BLOCK) {
+    const from = at;
+    const stop = min(at + block * sizeof<T>(), last);
+    let sums = f64x2.splat(0);
+    let size = sums;
+    do {
+      const a = firstPair<T>(at);
+      const b = secondPair<T>(at);
+      const c = thirdPair<T>(at);
+      const d = fourthPair<T>(at);
+      sums = f64x2.add(sums, sumOfFour(a, b, c, d));
+      if (whole) size = f64x2.add(size, sumOfSizes(a, b, c, d));
+      at += 8 * sizeof<T>();
+    } while (at < stop);
+    if (whole ? !(sumOfLanes(size) < SAFE) : isNaN(sumOfLanes(sums))) return from;
+    addExactly(RUNNING_SUM, sums);
+  }
+  return at;
+}
+
 /** Each flag is a constant where this is inlined, so its test costs nothing. */
-@inline
 function sumFloatsWith<T>(start: usize, length: usize, counted: bool, whole: bool): void {
   const end = start + length * sizeof<T>();
   const last = start + (length & ~7) * sizeof<T>();
-  let counts = i64x2.splat(0);
-  let at = start;
+  let at = inline.always(sumWhileClean<T>(start, last, whole));
+  let counts = i64x2.splat((at - start) / (2 * sizeof<T>()));
   while (at < last) {
     const from = at;
     const stop = min(at + BLOCK * sizeof<T>(), last);
     let sums = f64x2.splat(0);
     let size = sums;
     do {
-      let a = pair<T>(at, 0);
-      let b = pair<T>(at, 1);
-      let c = pair<T>(at, 2);
-      let d = pair<T>(at, 3);
+      let a = firstPair<T>(at);
+      let b = secondPair<T>(at);
+      let c = thirdPair<T>(at);
+      let d = fourthPair<T>(at);
       if (counted) counts = i64x2.sub(counts, countOfFour(present(a), present(b), present(c), present(d)));
       a = v128.and(a, present(a));
       b = v128.and(b, present(b));
       c = v128.and(c, present(c));
       d = v128.and(d, present(d));
       sums = f64x2.add(sums, sumOfFour(a, b, c, d));
-      if (whole) size = f64x2.add(size, sumOfFour(f64x2.abs(a), f64x2.abs(b), f64x2.abs(c), f64x2.abs(d)));
+      if (whole) size = f64x2.add(size, sumOfSizes(a, b, c, d));
       at += 8 * sizeof<T>();
     } while (at < stop);
     // Whole numbers add exactly while their magnitudes total less than 2^53.
-    if (!whole || sumOfLanes(size) < SAFE) addExactly(RUNNING_SUM, RUNNING_SUM + 16, sums);
+    if (!whole || sumOfLanes(size) < SAFE) addExactly(RUNNING_SUM, sums);
     else {
       for (let again = from; again < stop; again += 2 * sizeof<T>()) {
-        const values = pair<T>(again, 0);
-        addExactly(RUNNING_SUM, RUNNING_SUM + 16, v128.and(values, present(values)));
+        const values = firstPair<T>(again);
+        addExactly(RUNNING_SUM, v128.and(values, present(values)));
       }
     }
   }
@@ -74,38 +114,44 @@ function sumFloatsWith<T>(start: usize, length: usize, counted: bool, whole: boo
     const value = <f64>load<T>(at);
     if (value !== value) continue;
     count++;
-    if (whole) addExactly(RUNNING_SUM, RUNNING_SUM + 16, alone(value));
+    if (whole) addExactly(RUNNING_SUM, alone(value));
     else rest += value;
   }
-  addExactly(RUNNING_SUM, RUNNING_SUM + 16, alone(rest));
+  addExactly(RUNNING_SUM, alone(rest));
   addTo(COUNT, counted ? <f64>count : NaN);
   store<f64>(SUM, settle(RUNNING_SUM));
 }
 
 export function sumFloats<T>(at: usize, length: usize, counted: bool, whole: bool): void {
   if (sizeof<T>() === 8 && whole) {
-    if (counted) sumFloatsWith<T>(at, length, true, true);
-    else sumFloatsWith<T>(at, length, false, true);
-  } else if (counted) sumFloatsWith<T>(at, length, true, false);
-  else sumFloatsWith<T>(at, length, false, false);
+    if (counted) inline.always(sumFloatsWith<T>(at, length, true, true));
+    else inline.always(sumFloatsWith<T>(at, length, false, true));
+  } else if (counted) inline.always(sumFloatsWith<T>(at, length, true, false));
+  else inline.always(sumFloatsWith<T>(at, length, false, false));
 }
 
 /** Four lanes of partial sums; for 32-bit values, of their upper halves. */
-@inline
-function widened<T>(a: v128, b: v128): v128 {
+function widened<T>(a: v128, b: v128, ones: v128): v128 {
   if (sizeof<T>() === 4) return i32x4.add(v128.shr<T>(a, 16), v128.shr<T>(b, 16));
+  if (sizeof<T>() === 2 && isSigned<T>()) return i32x4.add(i32x4.dot_i16x8_s(a, ones), i32x4.dot_i16x8_s(b, ones));
   if (sizeof<T>() === 2) return i32x4.add(v128.extadd_pairwise<T>(a), v128.extadd_pairwise<T>(b));
-  return i32x4.extadd_pairwise_i16x8_s(i16x8.add(v128.extadd_pairwise<T>(a), v128.extadd_pairwise<T>(b)));
+  return i32x4.dot_i16x8_s(i16x8.add(v128.extadd_pairwise<T>(a), v128.extadd_pairwise<T>(b)), ones);
 }
 
-@inline
 function sumOfWords(words: v128): i32 {
-  return i32x4.extract_lane(words, 0) + i32x4.extract_lane(words, 1) + i32x4.extract_lane(words, 2) + i32x4.extract_lane(words, 3);
+  return (
+    i32x4.extract_lane(words, 0) +
+    i32x4.extract_lane(words, 1) +
+    i32x4.extract_lane(words, 2) +
+    i32x4.extract_lane(words, 3)
+  );
 }
 
 export function sumIntegers<T>(at: usize, length: usize): void {
   const end = at + length * sizeof<T>();
   const last = end - ((end - at) & 63);
+  // Made from a variable, or the engine would build the constant again at every use.
+  const ones = i16x8.splat(i16(length > 0));
   let sum = load<i64>(INTEGER_SUM);
   while (at < last) {
     // At most 16,384 values of 16 bits, whose sum fits 32 bits.
@@ -117,7 +163,7 @@ export function sumIntegers<T>(at: usize, length: usize): void {
       const b = v128.load(at, 16);
       const c = v128.load(at, 32);
       const d = v128.load(at, 48);
-      partial = i32x4.add(partial, i32x4.add(widened<T>(a, b), widened<T>(c, d)));
+      partial = i32x4.add(partial, i32x4.add(widened<T>(a, b, ones), widened<T>(c, d, ones)));
       if (sizeof<T>() === 4) wrapped = i32x4.add(wrapped, i32x4.add(i32x4.add(a, b), i32x4.add(c, d)));
       at += 64;
     } while (at < stop);
@@ -132,7 +178,6 @@ export function sumIntegers<T>(at: usize, length: usize): void {
 }
 
 /** With `centred`, the sums of the deviations and their squares, NaN aside; else of the squares, NaN included. */
-@inline
 export function sumSquares<T>(start: usize, length: usize, centre: f64, centred: bool): void {
   const end = start + length * sizeof<T>();
   const last = start + (length & ~7) * sizeof<T>();
@@ -144,10 +189,10 @@ export function sumSquares<T>(start: usize, length: usize, centre: f64, centred:
     const stop = min(at + BLOCK * sizeof<T>(), last);
     let squares = f64x2.splat(0);
     do {
-      let a = pair<T>(at, 0);
-      let b = pair<T>(at, 1);
-      let c = pair<T>(at, 2);
-      let d = pair<T>(at, 3);
+      let a = firstPair<T>(at);
+      let b = secondPair<T>(at);
+      let c = thirdPair<T>(at);
+      let d = fourthPair<T>(at);
       if (centred) {
         a = f64x2.sub(a, centres);
         b = f64x2.sub(b, centres);
@@ -165,7 +210,7 @@ export function sumSquares<T>(start: usize, length: usize, centre: f64, centred:
       squares = f64x2.add(squares, sumOfFour(f64x2.mul(a, a), f64x2.mul(b, b), f64x2.mul(c, c), f64x2.mul(d, d)));
       at += 8 * sizeof<T>();
     } while (at < stop);
-    addExactly(RUNNING_SQUARES, RUNNING_SQUARES + 16, squares);
+    addExactly(RUNNING_SQUARES, squares);
   }
   let count = isFloat<T>() ? countOfLanes(counts) : <i32>(length & ~7);
   let sum = sumOfLanes(sums);
@@ -177,7 +222,7 @@ export function sumSquares<T>(start: usize, length: usize, centre: f64, centred:
     sum += deviation;
     rest += deviation * deviation;
   }
-  addExactly(RUNNING_SQUARES, RUNNING_SQUARES + 16, alone(rest));
+  addExactly(RUNNING_SQUARES, alone(rest));
   addTo(COUNT, <f64>count);
   addTo(SUM, sum);
   store<f64>(SQUARES, settle(RUNNING_SQUARES));

@@ -1,10 +1,10 @@
 import type { NumberArray } from '@blockframe/core/kit';
 import { homeOf } from './allocator.ts';
-import { DATA, scratchMachine, typeOf, WIDTHS } from './module.ts';
+import { DATA, scratchMachine, typeOf, WIDEN, WIDTHS } from './module.ts';
 import type { Machine } from './module.ts';
 
-/** A copy of this size is still in the first-level cache when the kernel reads it. */
-export const CHUNK_BYTES = 16384;
+/** A copy of this size is still in the second-level cache when the kernel reads it. */
+export const CHUNK_BYTES = 131072;
 /** Short enough that the engine can swap in optimized code during a first long call. */
 const IN_PLACE_LENGTH = 1 << 16;
 
@@ -52,4 +52,13 @@ export function runChunks(
     if (visit?.(result, start, size, machine)) break;
   }
   return machine;
+}
+
+/** Copies values to an address of the scratch memory, as doubles. Narrower types pass through `DATA`. */
+export function loadDoubles(values: NumberArray, at: number): void {
+  const { views, doubles, run } = scratchMachine()!;
+  const type = typeOf(values);
+  if (type === 0) return doubles.set(values, at / 8);
+  views[type].set(values);
+  run(WIDEN, type, DATA, values.length, 0, at, 0, 0);
 }

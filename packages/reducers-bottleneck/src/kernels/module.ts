@@ -17,8 +17,9 @@ export interface Exports {
   nextUp(value: number): number;
   selectRank(at: number, length: number, count: number, rank: number, work: number, spare: number): number;
   selectShare(at: number, length: number, q: number, work: number, spare: number): number;
-  startTile(tile: number, stride: number, rows: number, fold: number): void;
-  finishTile(tile: number, stride: number, rows: number, fold: number, needed: number, mean: number): void;
+  sumPairs(xs: number, ys: number, length: number, centreX: number, centreY: number): void;
+  foldPieces(from: number, pieces: number, column: number, tile: number, rows: number, fold: number): void;
+  finishTile(tile: number, rows: number, fold: number, needed: number, ddof: number): void;
 }
 
 export const COUNT_VALUES = 0;
@@ -28,7 +29,8 @@ export const SQUARES = 3;
 export const EXTREME = 4;
 export const FILTER = 5;
 export const WIDEN = 6;
-export const FOLD = 7;
+export const POWERS = 7;
+export const SOME = 8;
 
 /** Where results stand in `Machine.doubles`; see assembly/reductions/layout.ts. */
 export const COUNT_AT = 0;
@@ -37,6 +39,7 @@ export const SQUARES_AT = 2;
 export const BELOW_AT = 3;
 export const LOWER_AT = 4;
 export const UPPER_AT = 5;
+export const PRODUCTS_AT = 20;
 export const KEPT_AT = 512;
 
 /** The most values that one filter call may see, so that all of them fit before the data. */
@@ -46,7 +49,7 @@ export const DATA = 8 * (KEPT_AT + FILTER_LENGTH);
 
 /** The most doubles that selection takes in one go, and the areas that it uses in the scratch memory. */
 export const SELECT_LENGTH = 16384;
-export const AREA = 8 * SELECT_LENGTH + 1024;
+export const AREA = 8 * SELECT_LENGTH + 2048;
 
 const TYPES: readonly ArrayType<NumberArray>[] = [
   Float64Array,
@@ -92,7 +95,7 @@ export function startMachine(memory: WebAssembly.Memory): Machine {
 
 function startScratch(): Scratch | null {
   starter = compileWasm<Exports>(wasmBase64);
-  const memory = starter && createWasmMemory(DATA + 4 * AREA);
+  const memory = starter && createWasmMemory(DATA + 5 * AREA);
   if (!memory) return null;
   return {
     ...startMachine(memory),

@@ -1,8 +1,23 @@
 import type { NumberArray } from '@blockframe/core/kit';
 import { plainKernels } from '@blockframe/nanops';
 import type { Deviations, Kernels, Total } from '@blockframe/nanops';
-import { runChunks } from './chunks.ts';
-import { ADD_UP, COUNT_AT, COUNT_VALUES, DEVIATIONS, EXTREME, SQUARES, SQUARES_AT, SUM_AT } from './module.ts';
+import { loadDoubles, runChunks } from './chunks.ts';
+import {
+  AREA,
+  DATA,
+  POWERS,
+  PRODUCTS_AT,
+  scratchMachine,
+  SOME,
+  ADD_UP,
+  COUNT_AT,
+  COUNT_VALUES,
+  DEVIATIONS,
+  EXTREME,
+  SQUARES,
+  SQUARES_AT,
+  SUM_AT,
+} from './module.ts';
 import { select } from './selection.ts';
 
 function count(values: NumberArray): number {
@@ -33,7 +48,47 @@ function extreme(values: NumberArray, largest: boolean): number {
   return best;
 }
 
-export const simdKernels: Kernels = { count, total, deviations, extreme, select };
+function some(values: NumberArray, truth: boolean): boolean {
+  let found = false;
+  runChunks(SOME, values, +truth, 0, 0, (matched) => (found = matched > 0));
+  return found;
+}
+
+/** Adds a chunk's sums of products to `sums`. */
+function collect(sums: number[], doubles: Float64Array): void {
+  for (let i = 0; i < sums.length; i++) sums[i] += doubles[PRODUCTS_AT + i];
+}
+
+/** Short runs, each summed apart, keep the rounding errors small. */
+const RUN_LENGTH = 4096;
+
+function powers(values: NumberArray, centre: number): number[] {
+  const sums = [0, 0, 0, 0];
+  runChunks(
+    POWERS,
+    values,
+    0,
+    centre,
+    0,
+    (_result, _start, _length, { doubles }) => collect(sums, doubles),
+    RUN_LENGTH,
+  );
+  return sums;
+}
+
+function pairs(xs: NumberArray, ys: NumberArray, centreX: number, centreY: number): number[] {
+  const { exports, doubles } = scratchMachine()!;
+  const sums = [0, 0, 0, 0, 0, 0];
+  for (let start = 0; start < xs.length; start += RUN_LENGTH) {
+    loadDoubles(xs.subarray(start, start + RUN_LENGTH), DATA + AREA);
+    loadDoubles(ys.subarray(start, start + RUN_LENGTH), DATA + 2 * AREA);
+    exports.sumPairs(DATA + AREA, DATA + 2 * AREA, Math.min(RUN_LENGTH, xs.length - start), centreX, centreY);
+    collect(sums, doubles);
+  }
+  return sums;
+}
+
+export const simdKernels: Kernels = { count, total, deviations, powers, pairs, extreme, some, select };
 
 /** The sum of the squares; NaN if any value is. */
 export const sumOfSquares = (values: NumberArray): number => runChunks(SQUARES, values, 0, 0, 0).doubles[SQUARES_AT];

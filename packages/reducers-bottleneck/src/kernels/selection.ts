@@ -2,7 +2,7 @@ import { concatValues, perArrayType } from '@blockframe/core/kit';
 import type { NumberArray } from '@blockframe/core/kit';
 import { plainKernels } from '@blockframe/nanops';
 import type { Selection } from '@blockframe/nanops';
-import { runChunks } from './chunks.ts';
+import { loadDoubles, runChunks } from './chunks.ts';
 import {
   AREA,
   BELOW_AT,
@@ -14,12 +14,10 @@ import {
   LOWER_AT,
   scratchMachine,
   SELECT_LENGTH,
-  typeOf,
   UPPER_AT,
-  WIDEN,
 } from './module.ts';
 
-const WIDENED = DATA + AREA;
+const LOADED = DATA + AREA;
 const WORK = DATA + 2 * AREA;
 const SPARE = DATA + 3 * AREA;
 
@@ -28,22 +26,12 @@ const MOST_FRACTIONS = 16;
 /** How far the bounds stand from the wanted rank, in standard errors of the sample. */
 const MARGIN = 4;
 
-/** Copies a short array to the scratch memory as doubles, and says where they are. */
-function load(values: NumberArray): number {
-  const { views, run } = scratchMachine()!;
-  const type = typeOf(values);
-  views[type].set(values);
-  if (type === 0) return DATA;
-  run(WIDEN, type, DATA, values.length, 0, WIDENED, 0, 0);
-  return WIDENED;
-}
-
 function selectShort(values: NumberArray, fractions: readonly number[]): Selection | undefined {
   const { exports, doubles } = scratchMachine()!;
-  const at = load(values);
+  loadDoubles(values, LOADED);
   const neighbours = new Array<number>(2 * fractions.length);
   for (let i = 0; i < fractions.length; i++) {
-    if (!exports.selectShare(at, values.length, fractions[i], WORK, SPARE)) return undefined;
+    if (!exports.selectShare(LOADED, values.length, fractions[i], WORK, SPARE)) return undefined;
     const rank = (doubles[COUNT_AT] - 1) * fractions[i];
     neighbours[2 * i] = doubles[LOWER_AT];
     neighbours[2 * i + 1] = doubles[rank === Math.floor(rank) ? LOWER_AT : UPPER_AT];

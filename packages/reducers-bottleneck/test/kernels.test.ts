@@ -1,0 +1,201 @@
+import { createEngine } from '@blockframe/core';
+import { nanops, plainKernels } from '@blockframe/nanops';
+import {
+  assertModel,
+  buildSeries,
+  columnCases,
+  frameMeetsModel,
+  moderateCases,
+  NUMBER_DTYPES,
+  REDUCTION_CASES,
+  reductionModel,
+  seriesMeetsModel,
+} from '@blockframe/testing';
+import fc from 'fast-check';
+import { describe, expect, test, vi } from 'vitest';
+import { bottleneck } from '../src/index.ts';
+import { simdKernels } from '../src/kernels/primitives.ts';
+
+const bf = createEngine(nanops(), bottleneck());
+const plain = createEngine(nanops());
+
+describe.each(REDUCTION_CASES)('%s on the kernels', (name, dtypes, options) => {
+  test('equals its model for a Series', () => fc.assert(seriesMeetsModel(bf, name, dtypes, options)));
+  if (!/^(sum|mean|var|std|min|max|idx.*|any|all)$/.test(name)) return;
+  test('equals its model for a frame', () => fc.assert(frameMeetsModel(bf, name, options), { numRuns: 25 }));
+});
+
+test.each(['sum', 'min', 'max', 'median'])('%s on the kernels holds over the whole range of doubles', (name) => {
+  fc.assert(
+    fc.property(columnCases({ dtypes: ['float64'], length: 70 }), (column) =>
+      assertModel(() => [buildSeries(bf, column)[name]()], [reductionModel(name, column.values, 'float64')]),
+    ),
+  );
+});
+
+const TYPES = [Float64Array, Float32Array, Int32Array, Uint32Array, Int16Array, Uint16Array, Int8Array, Uint8Array];
+const noise = (i) => (Math.imul(i ^ (i >>> 7), 0x9e3779b1) ^ Math.imul(i, i + 0x85ebca6b)) | 0;
+const SHAPES = {
+  noise,
+  ascending: (i) => i,
+  descending: (i) => -i,
+  constant: () => -1,
+  extreme: () => 0x80008080 | 0,
+  halves: (i, length) => +(2 * i < length),
+  few: (i) => (noise(i) >>> 9) % 3,
+  sawtooth: (i) => i % 64,
+  'organ pipe': (i, length) => Math.min(i, length - i),
+  infinite: (i) => [Infinity, -Infinity, i, Infinity][(noise(i) >>> 9) & 3],
+  gappy: (i) => (noise(i) & 0x300 ? NaN : noise(i) >> 10),
+  'nearly empty': (i) => (i % 9973 === 77 ? i : NaN),
+};
+
+const longArrays = fc.record({
+  type: fc.oneof(fc.constant(Float64Array), fc.constantFrom(...TYPES)),
+  length: fc.oneof(
+    fc.integer({ min: 16, max: 3000 }),
+    fc.integer({ min: 16380, max: 16390 }),
+    fc.integer({ min: 17000, max: 140000 }),
+  ),
+  inPlace: fc.boolean(),
+  offset: fc.nat(3),
+});
+
+test.each(Object.entries(SHAPES))(
+  'each kernel equals its plain loop on long %s data, copied or in place',
+  (_, shape) => {
+    const property = fc.property(longArrays, fc.nat(100), ({ type, length, inPlace, offset }, percent) => {
+      const values = (inPlace ? bf.allocate(type, 1 << 20) : new type(length + offset)).subarray(
+        offset,
+        offset + length,
+      );
+      for (let i = 0; i < length; i++) values[i] = shape(i, length);
+      const both = (run) => [run(simdKernels), run(plainKernels)];
+      const [fast, slow] = both((kernels) => [
+        kernels.count(values),
+        kernels.total(values, true, true),
+        kernels.total(values, false, false).sum,
+        [true, false].map((flag) => [kernels.extreme(values, flag), kernels.some(values, flag)]),
+        kernels.select(values, [0, 0.5, percent / 100, 1]),
+      ]);
+      expect(fast).toEqual(slow);
+      const [sums, plainSums] = both((kernels) => {
+        const { count, squares } = kernels.deviations(values, 0.5);
+        const [, second, , fourth] = kernels.powers(values, 0.5);
+        const [pairs, , , , yy] = kernels.pairs(values.subarray(1), values.subarray(0, -1), 0, 0.5);
+        return [count, squares, second, fourth, pairs, yy];
+      });
+      assertModel(
+        () => sums,
+        plainSums.map((value) => ({ value, slack: 1e-11 * value })),
+      );
+    });
+    fc.assert(property, { numRuns: 14 });
+  },
+);
+
+test('a long sum of the largest integers is exact', () => {
+  const values = Array.from({ length: 200_001 }, (_, i) => (i % 3 ? 1 : -1) * (2 ** 53 - 1 - (noise(i) & 1023)));
+  expect(bf.series(values).sum()).toBe(Number(values.reduce((sum, value) => sum + BigInt(value), 0n)));
+});
+
+test('long float sums do not drift, and a constant has no spread', () => {
+  const tenths = new Float32Array(3e6).fill(0.1);
+  expect(Math.abs(bf.bn.nanmean(tenths) / tenths[0] - 1)).toBeLessThan(1e-15);
+  const doubles = bf.series(new Float64Array(3e6).fill(0.1));
+  expect(Math.abs(doubles.sum() / 3e5 - 1)).toBeLessThan(2e-15);
+  expect(doubles.std()).toBe(0);
+});
+
+test('rows across several tiles equal the plain sweep', () => {
+  const columns = Object.fromEntries(
+    TYPES.concat(TYPES).map((type, c) => [
+      `c${c}`,
+      type.from({ length: 9001 }, (_, i) => (i % 17 === c ? NaN : noise(i + c) >> 25)),
+    ]),
+  );
+  for (const name of ['sum', 'mean', 'max', 'idxmin', 'all']) {
+    expect(
+      bf
+        .frame(columns)
+        [name]({ axis: 1 })
+        .equals(plain.frame(columns)[name]({ axis: 1 })),
+    ).toBe(true);
+  }
+});
+
+test('corr and cov on the kernels equal the plain loops', () => {
+  const column = moderateCases(NUMBER_DTYPES, { length: 37 });
+  const property = fc.property(column, column, (x, y) => {
+    const [fast, slow] = [bf, plain].map((engine) => buildSeries(engine, x).corr(buildSeries(engine, y)));
+    assertModel(() => [fast], [{ value: slow, slack: 1e-12 }]);
+  });
+  fc.assert(property);
+});
+
+describe('the switch', () => {
+  const long = new Float64Array(2e5).map((_, i) => i);
+  const sum = (2e5 * (2e5 - 1)) / 2;
+
+  test('explain says which kernel runs, and why', () => {
+    expect(bf.series(long).explain('sum')).toEqual({
+      kernel: 'simd.total',
+      accelerated: true,
+      reason: 'the Float64Array is read in place',
+    });
+    expect(bf.series(long.slice(0, 99)).explain('std')).toMatchObject({
+      kernel: 'simd.deviations',
+      reason: expect.stringContaining('copied'),
+    });
+    expect(bf.series([1, 2]).explain('max')).toMatchObject({
+      kernel: 'plain.extreme',
+      reason: expect.stringContaining('fewer'),
+    });
+    expect(bf.series([1n]).explain('sum').reason).toContain('bigint64');
+    expect(plain.series(long).explain('median')).toMatchObject({ kernel: 'plain.select', accelerated: false });
+    expect(bf.frame({ long }).explain('mean', { axis: 1 }).long.kernel).toBe('simd.rows');
+  });
+
+  test('useBottleneck: false keeps an engine or a call off the kernels', () => {
+    const total = vi.spyOn(simdKernels, 'total');
+    const off = createEngine(nanops(), bottleneck({ useBottleneck: false }));
+    const options = { useBottleneck: false };
+    expect([
+      off.series(long).sum(),
+      off.bn.nansum(long),
+      bf.series(long).sum(options),
+      bf.bn.nansum(long, options),
+    ]).toEqual([sum, sum, sum, sum]);
+    expect([off.series(long).explain('sum').reason, bf.series(long).explain('sum', options).reason]).toEqual(
+      Array(2).fill('useBottleneck is false'),
+    );
+    expect(total).not.toHaveBeenCalled();
+    bf.series(long).sum();
+    expect(total).toHaveBeenCalledOnce();
+    total.mockRestore();
+  });
+
+  test('once the budget of memories is spent, blocks are copied', () => {
+    const kept = bf.series(long);
+    const spent = createEngine(nanops(), bottleneck({ maxMemories: 1 })).series(long);
+    expect([spent.sum(), kept.sum()]).toEqual([sum, sum]);
+    expect(spent.explain('sum').reason).toContain('copied');
+  });
+
+  test('everything works without WebAssembly', async () => {
+    vi.resetModules();
+    vi.stubGlobal('WebAssembly', undefined);
+    try {
+      const bare = createEngine(nanops(), (await import('../src/index.ts')).bottleneck());
+      expect([
+        bare.series(long).sum(),
+        bare.bn.nanmedian(long),
+        bare.bn.anynan(long),
+        bare.bn.ss(long.slice(0, 20)),
+      ]).toEqual([sum, 99999.5, false, 2470]);
+      expect(bare.series(long).explain('sum').reason).toContain('WebAssembly');
+    } finally {
+      vi.unstubAllGlobals();
+    }
+  });
+});

@@ -19,33 +19,45 @@ export type Operator = (typeof OPERATORS)[number];
 type Refuse = (position: number, why: string) => never;
 
 /**
- * Fills `into`, and returns whether `whole` was asked for and every result is a safe integer.
- * `step` is 0 when the right side is one value. `mod` takes the divisor's sign and 1 ** NaN is 1, as in pandas.
+ * Fills `into`, and returns whether `whole` was asked for and every result is a safe integer. `right` is indexed
+ * by `i & spread`, which is 0 when it is one value. `mod` takes the divisor's sign and 1 ** NaN is 1, as in pandas.
  */
 const computeNumbers = /* @__PURE__ */ perArrayType(
-  (operator: Operator, left: NumberArray, right: NumberArray, step: number, whole: boolean, into: Float64Array) => {
+  (operator: Operator, left: NumberArray, right: NumberArray, spread: number, whole: boolean, into: Float64Array) => {
+    const length = into.length;
     // Adding 0 turns -0, which is no integer, into 0; adding -0 changes nothing.
     const zero = whole ? 0 : -0;
-    const [add, sub, mul, div, mod] = ['add', 'sub', 'mul', 'div', 'mod'].map((name) => name === operator);
+    const largest = whole ? 9007199254740991 : Infinity;
     let safe = whole;
-    for (let i = 0; i < into.length; i++) {
-      const a = left[i];
-      const b = right[i * step];
-      let result: number;
-      if (mul) result = a * b;
-      else if (add) result = a + b;
-      else if (sub) result = a - b;
-      else if (div) result = a / b;
-      else if (mod) {
-        result = a % b;
-        if (result === 0) result = b < 0 ? -0 : 0;
-        else if (result < 0 !== b < 0) result += b;
-      } else {
-        result = a === 1 || (a === -1 && Math.abs(b) === Infinity) ? 1 : b === 2 ? a * a : a ** b;
-        if (b < 0) safe = false;
+    if (operator === 'add') {
+      for (let i = 0; i < length; i++) if (Math.abs((into[i] = left[i] + right[i & spread])) > largest) safe = false;
+    } else if (operator === 'sub') {
+      for (let i = 0; i < length; i++) if (Math.abs((into[i] = left[i] - right[i & spread])) > largest) safe = false;
+    } else if (operator === 'mul') {
+      for (let i = 0; i < length; i++)
+        if (Math.abs((into[i] = left[i] * right[i & spread] + zero)) > largest) safe = false;
+    } else if (operator === 'div') {
+      for (let i = 0; i < length; i++) into[i] = left[i] / right[i & spread];
+    } else if (operator === 'mod') {
+      // For integers this small the floored quotient is exact, and far faster than `%`.
+      const small = whole ? 2 ** 52 : 0;
+      for (let i = 0; i < length; i++) {
+        const a = left[i];
+        const b = right[i & spread];
+        if (Math.abs(a) + Math.abs(b) < small) into[i] = a - Math.floor(a / b) * b + 0;
+        else {
+          const rest = a % b;
+          into[i] = rest === 0 ? (b < 0 ? zero : 0) : rest < 0 !== b < 0 ? rest + b : rest;
+        }
       }
-      if (Math.abs(result) > 9007199254740991) safe = false;
-      into[i] = result + zero;
+    } else {
+      for (let i = 0; i < length; i++) {
+        const a = left[i];
+        const b = right[i & spread];
+        const result = b === 2 ? a * a : a === 1 || (a === -1 && Math.abs(b) === Infinity) ? 1 : a ** b;
+        into[i] = result + zero;
+        if (b < 0 || Math.abs(result) > largest) safe = false;
+      }
     }
     return safe;
   },
@@ -141,7 +153,7 @@ function computeRows(operator: Operator, left: Column, right: Column, dtype: Val
     return encodeColumn(joined, dtype, plainAllocate)!;
   }
   const values = new Float64Array(left.length);
-  const whole = computeNumbers(operator, toNumbers(left), toNumbers(right), step, dtype === 'int64', values);
+  const whole = computeNumbers(operator, toNumbers(left), toNumbers(right), -step | 0, dtype === 'int64', values);
   if (dtype === 'datetime') {
     for (let i = 0; i < values.length; i++) {
       if (Math.abs((values[i] = Math.round(values[i]) + 0)) > 8.64e15) refuse(i, 'the date is out of range');
@@ -177,10 +189,10 @@ const roundInto = /* @__PURE__ */ perArrayType((numbers: NumberArray, decimals: 
   const scale = 10 ** Math.abs(decimals);
   for (let i = 0; i < into.length; i++) {
     const scaled = decimals < 0 ? numbers[i] / scale : numbers[i] * scale;
-    let rounded = Math.round(scaled);
-    if (rounded - scaled === 0.5 && rounded % 2 !== 0) rounded -= 1;
-    if (Math.abs(scaled) < 4503599627370496) into[i] = decimals < 0 ? rounded * scale : rounded / scale;
-    else into[i] = numbers[i];
+    // Adding and taking away 1.5 * 2^52 rounds to even with no branch. A result of 0 takes the value's sign.
+    const rounded = scaled + 6755399441055744 - 6755399441055744 || scaled * 0;
+    if (Math.abs(scaled) >= 2251799813685248) into[i] = numbers[i];
+    else into[i] = decimals < 0 ? rounded * scale : rounded / scale;
   }
   return into;
 });

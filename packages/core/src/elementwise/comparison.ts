@@ -6,6 +6,9 @@ import { finestUnit } from '../column/concat.ts';
 import { countPresent, presentMask } from '../column/gaps.ts';
 import { presentRows } from '../column/presence.ts';
 import { columnToArray, toNumbers, valuePositions } from '../column/read.ts';
+import { entriesOf } from '../column/storage.ts';
+import { TextCursor } from '../column/text.ts';
+import type { Text } from '../column/text.ts';
 import { scatterInto, takeValues } from '../column/values.ts';
 import { isMissing, isNumeric, TICKS_PER_MS } from '../dtypes.ts';
 import type { NumberArray } from '../dtypes.ts';
@@ -20,13 +23,14 @@ export type Comparison = (typeof COMPARISONS)[number];
 const compareNumbers = /* @__PURE__ */ perArrayType(
   (operator: Comparison, left: NumberArray, right: NumberArray, step: number): Uint8Array => {
     const length = left.length;
+    const spread = -step | 0;
     const mask = new Uint8Array(length);
     if (operator === 'eq')
-      for (let i = 0; i < length; i++) mask[i] = +(left[i] <= right[i * step]) & +(left[i] >= right[i * step]);
-    if (operator === 'lt') for (let i = 0; i < length; i++) mask[i] = +(left[i] < right[i * step]);
-    if (operator === 'le') for (let i = 0; i < length; i++) mask[i] = +(left[i] <= right[i * step]);
-    if (operator === 'gt') for (let i = 0; i < length; i++) mask[i] = +(left[i] > right[i * step]);
-    if (operator === 'ge') for (let i = 0; i < length; i++) mask[i] = +(left[i] >= right[i * step]);
+      for (let i = 0; i < length; i++) mask[i] = +(left[i] <= right[i & spread]) & +(left[i] >= right[i & spread]);
+    if (operator === 'lt') for (let i = 0; i < length; i++) mask[i] = +(left[i] < right[i & spread]);
+    if (operator === 'le') for (let i = 0; i < length; i++) mask[i] = +(left[i] <= right[i & spread]);
+    if (operator === 'gt') for (let i = 0; i < length; i++) mask[i] = +(left[i] > right[i & spread]);
+    if (operator === 'ge') for (let i = 0; i < length; i++) mask[i] = +(left[i] >= right[i & spread]);
     return mask;
   },
 );
@@ -49,6 +53,24 @@ function orderOfText(left: Column, right: Column, step: number): Float32Array {
     order[i] = first[i] < 0 || second[i * step] < 0 ? NaN : compare(first[i], second[i * step]);
   }
   return order;
+}
+
+/** Most values differ from the one sought in their length or last byte, which needs no cursor. */
+function equalToText(text: Text, one: Text): Uint8Array {
+  const { bytes: sought, start, end } = new TextCursor(one).seek(0);
+  const size = end - start;
+  const mask = new Uint8Array(text.length);
+  text.chunks.forEach(({ bytes, offsets }, chunk) => {
+    const first = text.starts[chunk];
+    for (let i = 0; i < offsets.length - 1; i++) {
+      const at = offsets[i];
+      if (((offsets[i + 1] - at) ^ size) | (size && bytes[at + size - 1] ^ sought[end - 1])) continue;
+      let matched = 0;
+      while (matched < size && bytes[at + matched] === sought[start + matched]) matched++;
+      mask[first + i] = +(matched === size);
+    }
+  });
+  return mask;
 }
 
 function sameValue(a: unknown, b: unknown): boolean {
@@ -85,7 +107,10 @@ function compareRows(operator: Exclude<Comparison, 'ne'>, left: Column, right: C
 /** One value is compared once with each distinct or present value, and the answers are laid out over the rows. */
 function compareWithOne(operator: Exclude<Comparison, 'ne'>, left: Column, one: Column): Uint8Array {
   const other = left.dtype === 'datetime' && one.dtype === 'string' ? castColumn(one, 'datetime') : one;
-  const answers = compareRows(operator, valuesOf(left), other, 0);
+  const texts = operator === 'eq' && left.dtype === 'string' && other.dtype === 'string' && !other.presence;
+  const answers = texts
+    ? equalToText(left.values as Text, entriesOf(other).values as Text)
+    : compareRows(operator, valuesOf(left), other, 0);
   const entries = left.codes ? takeValues(answers, left.codes) : answers;
   return left.presence ? scatterInto(new Uint8Array(left.length), entries, presentRows(left.presence)) : entries;
 }
@@ -110,5 +135,7 @@ export function columnsEqual(a: Column, b: Column): boolean {
   const equal = compareRows('eq', a, b, 1);
   if (!equal.includes(0)) return true;
   const [inA, inB] = [presentMask(a), presentMask(b)];
-  return equal.every((same, row) => same === 1 || inA[row] + inB[row] === 0);
+  let differ = 0;
+  for (let row = 0; row < equal.length; row++) differ |= (inA[row] | inB[row]) & ~equal[row];
+  return differ === 0;
 }

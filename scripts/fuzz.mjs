@@ -1,0 +1,6 @@
+// Runs every *-fuzz test with a new seed, for FUZZ_SECONDS (20 minutes by default). SEED repeats a run.
+import { spawnSync } from 'node:child_process';
+
+const env = { FUZZ_SECONDS: '1200', SEED: String(Date.now() % 2 ** 31), ...process.env };
+console.log(`Fuzzing for ${env.FUZZ_SECONDS} s with SEED=${env.SEED}`);
+process.exitCode = spawnSync('npx vitest run fuzz.test.ts', { env, shell: true, stdio: 'inherit' }).status ?? 1;

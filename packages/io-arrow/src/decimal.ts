@@ -4,6 +4,10 @@ import type { Column } from '@blockframe/core/kit';
 /** Above any precision in use, and low enough that a damaged scale cannot ask for a huge text. */
 const MAX_SCALE = 1000;
 
+export function checkScale(scale: number): void {
+  if (Math.abs(scale) > MAX_SCALE) throw new Error(`a decimal has a scale of ${scale}`);
+}
+
 function decimalText(unscaled: bigint, scale: number): string {
   if (scale <= 0) return String(unscaled * 10n ** BigInt(-scale));
   const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');
@@ -14,7 +18,7 @@ const significantDigits = (text: string): string => text.replace(/e.*|\D/g, '').
 
 /** Doubles if each prints back the digits of its decimal, else text. */
 export function decimalColumn(unscaled: readonly bigint[], scale: number): Column {
-  if (Math.abs(scale) > MAX_SCALE) throw new Error(`a decimal has a scale of ${scale}`);
+  checkScale(scale);
   const values = new Float64Array(unscaled.length);
   const divisor = Number(`1e${scale}`);
   const exact = unscaled.every((integer, i) => {

@@ -119,6 +119,11 @@ test('a damaged count of text buffers is refused before they are listed', async 
   await expect(bf.readArrow(damaged)).rejects.toThrow(/more buffers than its batch/);
 });
 
+test('a damaged decimal scale is refused with the schema, before ten is raised to it', async () => {
+  const damaged = Uint8Array.from(fixture('polars.arrow')).with(7326, 241);
+  await expect(bf.readArrow(damaged)).rejects.toThrow(/as Arrow: a decimal has a scale/);
+});
+
 test('Snappy works without WebAssembly', async () => {
   const df = everyDtype();
   const withWasm = await df.toParquet();

@@ -8,19 +8,21 @@ import type { Workload } from '../workload.ts';
 
 const FOLDER = resolve(import.meta.dirname, 'inputs');
 
-function wide(rows: number): Frame {
+type Table = Pick<Frame, 'toArrow' | 'toParquet' | 'shape'>;
+
+function wide(rows: number): Table {
   const column = (seed: number): Float64Array | Int32Array =>
     seed % 2 ? floats(rows, { seed }) : integers(rows, 1e6, seed);
   return frame(Object.fromEntries(Array.from({ length: 20 }, (_, i) => [`c${i}`, column(i + 1)])));
 }
 
-function text(rows: number): Frame {
+function text(rows: number): Table {
   const parts = [4, 5, 6, 7, 8, 9].map((seed) => words(rows, 20_000, seed));
   const line = Array.from({ length: rows }, (_, row) => parts.map((part) => part[row]).join(' '));
   return frame({ id: words(rows, 1e9), few: words(rows, 1000), line });
 }
 
-function log(rows: number): Frame {
+function log(rows: number): Table {
   const raw = readCsv(readFileSync(eventLog(rows)));
   const documents = raw.columns.find((name) => String(raw.col(name).get(0)).startsWith('{'))!;
   return raw.unpackJson(documents).optimize();
@@ -29,14 +31,14 @@ function log(rows: number): Frame {
 const FORMATS = [
   {
     name: 'Parquet',
-    write: (df: Frame) => df.toParquet(),
+    write: (df: Table) => df.toParquet(),
     read: readParquet,
     pandas: { read: 'pd.read_parquet', write: 'df.to_parquet(out)' },
     polars: { read: 'pl.read_parquet', write: 'df.write_parquet(out, compression="snappy")' },
   },
   {
     name: 'Arrow',
-    write: (df: Frame) => df.toArrow(),
+    write: (df: Table) => df.toArrow(),
     read: readArrow,
     pandas: { read: 'pd.read_feather', write: 'df.to_feather(out, compression="uncompressed")' },
     polars: { read: 'pl.read_ipc', write: 'df.write_ipc(out)' },
@@ -44,13 +46,13 @@ const FORMATS = [
 ];
 
 /** Every side starts from the file that we wrote. A write answers with the table's number of rows. */
-function onTable(label: string, rows: readonly number[], build: (rows: number) => Frame): Workload[] {
+function onTable(label: string, rows: readonly number[], build: (rows: number) => Table): Workload[] {
   return FORMATS.flatMap(({ name, write, read, pandas, polars }) => {
     const inputs = (rows: number): { path: string; size: number } => ({
       path: resolve(FOLDER, `${label}-${rows}.${name.toLowerCase()}`),
       size: rows,
     });
-    const save = async ({ path, size }: ReturnType<typeof inputs>): Promise<[Frame, Uint8Array]> => {
+    const save = async ({ path, size }: ReturnType<typeof inputs>): Promise<[Table, Uint8Array]> => {
       const df = build(size);
       const bytes = await write(df);
       mkdirSync(FOLDER, { recursive: true });

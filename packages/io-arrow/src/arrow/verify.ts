@@ -2,6 +2,7 @@
 // This walks those lists first. The numbers are the places of fields in Arrow's Message, Schema and File tables.
 import { MessageHeader, Type } from '@uwdata/flechette/src/constants.js';
 import { viewOf } from '../bytes.ts';
+import { checkScale } from '../decimal.ts';
 
 const BLOCK_BYTES = 24;
 
@@ -50,7 +51,10 @@ class Verifier {
   private fields(table: number, place: number): void {
     this.list(table, place, 4, (item) => {
       const field = this.follow(item);
-      if (this.view.getUint8(this.field(field, 2)) === Type.Union) this.list(this.child(field, 3), 1, 4);
+      const type = this.view.getUint8(this.field(field, 2));
+      if (type === Type.Union) this.list(this.child(field, 3), 1, 4);
+      const scale = type === Type.Decimal && this.field(this.child(field, 3), 1);
+      if (scale) checkScale(this.view.getInt32(scale, true));
       this.fields(field, 5);
       this.list(field, 6, 4);
     });

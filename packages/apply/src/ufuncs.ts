@@ -1,17 +1,14 @@
 import { abs } from '@blockframe/core';
 import type { AnyEngine, Table } from '@blockframe/core';
 import {
-  BlockframeError,
+  checkNumeric,
   columnFromDoubles,
   copyOfLoop,
   DTYPES,
-  dtypeOf,
   eachColumn,
-  isNumeric,
   makeColumn,
   makeSeries,
   mapValues,
-  quote,
   toNumbers,
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
@@ -75,11 +72,7 @@ function loopFor(ufunc: Ufunc, length: number): typeof fill {
 }
 
 function ufuncColumn(engine: AnyEngine, column: Column, name: string | null, ufunc: Ufunc): Column {
-  if (column.custom || !(isNumeric(column.dtype) || column.dtype === 'bool' || column.dtype === 'timedelta')) {
-    const what = name === null ? 'The Series' : `Column ${quote(name)}`;
-    const message = `${what} is ${dtypeOf(column)}, but ${ufunc.name || 'a ufunc'} takes numbers. Select the numeric columns, or convert it with astype.`;
-    throw new BlockframeError('BAD_DTYPE', message, { column: name ?? undefined });
-  }
+  checkNumeric(ufunc.name || 'A ufunc', column, name);
   const { kind } = DTYPES[column.dtype];
   const integers = kind === 'integer' || kind === 'bigint';
   if (integers && KEEP_INTEGERS.includes(ufunc)) return column;

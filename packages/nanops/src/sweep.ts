@@ -8,16 +8,17 @@ import { countNeeded, needsCount } from './settings.ts';
 import type { Interpolation, Settings } from './settings.ts';
 
 // In these loops group g has slot g + 1. Slot 0 takes dropped rows and NaN, which leaves no branch to mispredict.
+// `>= -Infinity` is false for NaN alone; V8 compiles `value === value` to a branch.
 
 const countInto = /* @__PURE__ */ perArrayType((counts: Float64Array, values: NumberArray, ids: Int32Array) => {
-  for (let i = 0; i < ids.length; i++) counts[ids[i] + 1] += +(values[i] === values[i]);
+  for (let i = 0; i < ids.length; i++) counts[ids[i] + 1] += +(values[i] >= -Infinity);
 });
 
 /** A slot is the sum, its rounding error and the count. */
 const addInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Int32Array) => {
   for (let i = 0; i < ids.length; i++) {
     const value = values[i];
-    const at = Math.imul((ids[i] + 1) & -(value === value), 3);
+    const at = Math.imul((ids[i] + 1) & -(value >= -Infinity), 3);
     const sum = slots[at];
     const next = sum + value;
     const added = next - sum;
@@ -31,7 +32,7 @@ const addInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: Numbe
 const addPowersInto = /* @__PURE__ */ perArrayType(
   (slots: Float64Array, values: NumberArray, ids: Int32Array, width: number) => {
     for (let i = 0; i < ids.length; i++) {
-      const at = Math.imul((ids[i] + 1) & -(values[i] === values[i]), width);
+      const at = Math.imul((ids[i] + 1) & -(values[i] >= -Infinity), width);
       const deviation = values[i] - slots[at];
       const square = deviation * deviation;
       slots[at + 1] += deviation;
@@ -44,7 +45,7 @@ const addPowersInto = /* @__PURE__ */ perArrayType(
 );
 
 const multiplyInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Int32Array) => {
-  for (let i = 0; i < ids.length; i++) slots[(ids[i] + 1) & -(values[i] === values[i])] *= values[i];
+  for (let i = 0; i < ids.length; i++) slots[(ids[i] + 1) & -(values[i] >= -Infinity)] *= values[i];
 });
 
 const markInto = /* @__PURE__ */ perArrayType(
@@ -65,7 +66,7 @@ const dealInto = /* @__PURE__ */ perArrayType(
 const keepBest = /* @__PURE__ */ perArrayType(
   (best: Float64Array, values: NumberArray, ids: Int32Array, winners: Int32Array, sign: number, part: number) => {
     for (let i = 0; i < ids.length; i++) {
-      const slot = (ids[i] + 1) & -(values[i] === values[i]);
+      const slot = (ids[i] + 1) & -(values[i] >= -Infinity);
       if (sign * values[i] <= sign * best[slot] || slot === 0) continue;
       best[slot] = values[i];
       winners[slot] = part < 0 ? i : part;

@@ -34,7 +34,7 @@ export * from './keys/groups.ts';
 export * from './keys/hash.ts';
 export * from './keys/match.ts';
 export * from './keys/order.ts';
-export { orderOfNumbers } from './keys/radix.ts';
+export { orderOfNumbers, sortNumbers } from './keys/radix.ts';
 export * from './parse/iso-date.ts';
 export * from './parse/json-text.ts';
 export * from './parse/number.ts';

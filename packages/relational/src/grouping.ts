@@ -6,7 +6,7 @@ import {
   sequence,
   sliceColumn,
   sliceLabels,
-  sortOrder,
+  orderOfGroups,
   takeColumns,
   takeRows,
   withColumns,
@@ -37,7 +37,7 @@ export class Grouping {
 
   /** The ids in the order in which users see the groups. */
   get order(): Int32Array {
-    return (this.sorted ??= this.sort ? sortOrder(this.keysById) : sequence(this.count));
+    return (this.sorted ??= this.sort ? orderOfGroups(this.keysById) : sequence(this.count));
   }
 
   /** Group `id` is `rows[starts[id] .. starts[id + 1]]`. */

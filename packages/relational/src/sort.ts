@@ -1,5 +1,14 @@
 import type { FrameData, SeriesData, Table } from '@blockframe/core';
-import { BlockframeError, checkChoice, checkOptions, isFrame, labelsColumn, sortOrder } from '@blockframe/core/kit';
+import {
+  BlockframeError,
+  checkChoice,
+  checkOptions,
+  isFrame,
+  labelsColumn,
+  makeColumn,
+  sortNumbers,
+  sortOrder,
+} from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import { flag } from './checks.ts';
 import { columnsNamed, nameList } from './names.ts';
@@ -23,7 +32,14 @@ function sortBy<T extends Table>(call: string, table: T, keys: readonly Column[]
   }
   const ascending = directions.map((direction) => flag('ascending', direction, true));
   const naPosition = checkChoice('naPosition', options.naPosition ?? 'last', ['first', 'last']);
-  return pickRows(table, sortOrder(keys, { ascending, naPosition }), options);
+  const [key] = keys;
+  if (keys.length > 1 || key.codes || key.presence || !(key.values instanceof Float64Array)) {
+    return pickRows(table, sortOrder(keys, { ascending, naPosition }), options);
+  }
+  // The sort leaves doubles in order, so that column need not be gathered.
+  const { keys: values, order } = sortNumbers(key.values, ascending[0], naPosition === 'first');
+  if (!ascending[0]) for (let row = 0; row < values.length; row++) values[row] = -values[row];
+  return pickRows(table, order, options, new Map([[key, makeColumn({ ...key, values })]]));
 }
 
 /**

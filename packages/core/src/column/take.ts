@@ -26,7 +26,13 @@ export function takeEntries(column: Column, entries: Positions, presence: Presen
 }
 
 const gatherWithNaN = /* @__PURE__ */ perArrayType((into: NumberArray, from: NumberArray, rows: Positions) => {
-  for (let i = 0; i < rows.length; i++) into[i] = rows[i] < 0 ? NaN : from[rows[i]];
+  // Choosing by index leaves no branch to mispredict.
+  const choices = Float64Array.of(0, NaN);
+  for (let i = 0; i < rows.length; i++) {
+    const gap = rows[i] >>> 31;
+    choices[0] = from[rows[i] + gap];
+    into[i] = choices[gap];
+  }
   return into;
 });
 
@@ -57,12 +63,12 @@ function findEntries(presence: Presence | null, rows: Positions, entries: Int32A
 
 /** The same rows of several columns, each in its own storage. A row of -1 gives a gap. */
 export function takeColumns(columns: readonly Column[], rows: Positions): Column[] {
-  const hasGaps = rows instanceof Int32Array && rows.includes(-1);
+  const hasGaps = rows instanceof Int32Array && rows.indexOf(-1) >= 0;
   let entries: Int32Array | undefined;
   let kept: Int32Array | undefined;
   return columns.map((column) => {
     if (!column.presence && !hasGaps) return takeEntries(column, rows, null);
-    if (!column.presence && !column.codes && holdsNaN(column) && column.dtype !== 'float16') {
+    if (!column.presence && !column.codes && holdsNaN(column) && column.dtype !== 'float16' && column.length > 0) {
       const values = column.values as NumberArray;
       return makeColumn({ ...column, values: gatherWithNaN(new (typeOfArray(values))(rows.length), values, rows) });
     }

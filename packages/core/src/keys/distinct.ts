@@ -4,7 +4,7 @@ import type { Column } from '../column/column.ts';
 import { toNumbers } from '../column/read.ts';
 import type { Text } from '../column/text.ts';
 import type { BigIntArray, NumberArray } from '../dtypes.ts';
-import { hashWords, IdTable } from './hash.ts';
+import { HASH_BATCH, hashWords, IdTable } from './hash.ts';
 import { numberText } from './intern.ts';
 import { sampleBounds } from './radix.ts';
 
@@ -32,11 +32,12 @@ const wholeBounds = /* @__PURE__ */ perArrayType((numbers: NumberArray, signedZe
 const numberByTable = /* @__PURE__ */ perArrayType(
   (numbers: NumberArray, min: number, table: Int32Array, ids: Int32Array): number => {
     const span = table.length;
+    const base = min | 0;
     let count = 0;
     for (let i = 0; i < numbers.length; i++) {
       const value = numbers[i];
-      const slot = (value - min) | 0;
-      if (slot + min === value && slot >>> 0 < span) ids[i] = (table[slot] ||= ++count) - 1;
+      const slot = ((value | 0) - base) | 0;
+      if ((value | 0) === value && slot >>> 0 < span) ids[i] = ((table[slot] ||= ++count) - 1) | 0;
       else if (value !== value) ids[i] = -1;
       else return -1;
     }
@@ -49,21 +50,25 @@ export const suitsTable = (span: number, length: number): boolean => span <= 4 *
 
 /** Numbers 64-bit items by their two words. Items whose id is already -1 are passed over. */
 export function numberByWords(words: Int32Array, ids: Int32Array): number {
-  const table = new IdTable();
-  const firsts: number[] = [];
-  for (let i = 0; i < ids.length; i++) {
-    if (ids[i] < 0) continue;
-    const low = words[2 * i];
-    const high = words[2 * i + 1];
-    const hash = hashWords(low, high);
-    const { slots, mask } = table;
-    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
-      const id = slots[2 * slot + 1] - 1;
-      if (id < 0) firsts[(ids[i] = table.add(slot, hash))] = i;
-      else if (slots[2 * slot] === hash && words[2 * firsts[id]] === low && words[2 * firsts[id] + 1] === high)
-        ids[i] = id;
-      else continue;
-      break;
+  const table = new IdTable(ids.length);
+  // Given the high word, the hash tells every low word apart.
+  const highs = new Int32Array(ids.length);
+  const hashes = new Int32Array(HASH_BATCH);
+  for (let from = 0; from < ids.length; from += HASH_BATCH) {
+    const to = Math.min(from + HASH_BATCH, ids.length);
+    for (let i = from; i < to; i++) hashes[i - from] = hashWords(words[2 * i], words[2 * i + 1]);
+    table.prepare(hashes, from);
+    for (let i = from; i < to; i++) {
+      if (ids[i] < 0) continue;
+      const hash = hashes[i - from];
+      const { slots, mask } = table;
+      for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
+        const id = slots[2 * slot + 1] - 1;
+        if (id < 0) highs[(ids[i] = table.add(slot, hash))] = words[2 * i + 1];
+        else if (slots[2 * slot] === hash && highs[id] === words[2 * i + 1]) ids[i] = id;
+        else continue;
+        break;
+      }
     }
   }
   return table.count;
@@ -71,7 +76,7 @@ export function numberByWords(words: Int32Array, ids: Int32Array): number {
 
 function numberNumbers(numbers: NumberArray, ids: Int32Array, signedZeros: boolean): number {
   const tryTable = (min: number, max: number): number =>
-    suitsTable(max - min, numbers.length) && Number.isSafeInteger(min) && Number.isSafeInteger(max)
+    suitsTable(max - min, numbers.length) && (min | 0) === min && (max | 0) === max
       ? numberByTable(numbers, min, new Int32Array(max - min + 1), ids)
       : -1;
   let count = -1;
@@ -84,12 +89,14 @@ function numberNumbers(numbers: NumberArray, ids: Int32Array, signedZeros: boole
   const bounds = count < 0 && wholeBounds(numbers, signedZeros);
   if (bounds) count = tryTable(bounds[0], bounds[1]);
   if (count >= 0) return count;
-  const doubles = new Float64Array(numbers);
+  let doubles = numbers instanceof Float64Array ? numbers : new Float64Array(numbers);
+  let negativeZero = false;
   for (let i = 0; i < doubles.length; i++) {
-    if (doubles[i] !== doubles[i]) ids[i] = -1;
-    else if (doubles[i] === 0 && !signedZeros) doubles[i] = 0;
+    ids[i] = +(doubles[i] >= -Infinity) - 1;
+    if (Object.is(doubles[i], -0)) negativeZero = true;
   }
-  return numberByWords(new Int32Array(doubles.buffer), ids);
+  if (negativeZero && !signedZeros) doubles = doubles.map((value) => value + 0);
+  return numberByWords(new Int32Array(doubles.buffer, doubles.byteOffset, 2 * ids.length), ids);
 }
 
 function numberObjects(objects: readonly unknown[], ids: Int32Array): number {

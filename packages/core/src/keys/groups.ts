@@ -6,7 +6,7 @@ import { scatterInto, takeValues } from '../column/values.ts';
 import { DTYPES } from '../dtypes.ts';
 import { distinctValues, firstAppearances, numberByWords, suitsTable } from './distinct.ts';
 import type { Distinct } from './distinct.ts';
-import { renumber, sortOrder } from './order.ts';
+import { orderOfGroups, renumber } from './order.ts';
 
 const distinctNumbers = (values: Int32Array | Float64Array | NonNullable<Column['codes']>): Distinct =>
   distinctValues(makeColumn({ dtype: 'float64', values }));
@@ -59,7 +59,7 @@ function combine(outer: Distinct | null, { ids, firsts }: Distinct, dropna: bool
  */
 export function groupRows(keys: readonly Column[], { sort = false, dropna = false }: GroupOptions = {}): Distinct {
   let groups = factorize(keys[0]);
-  if (!dropna && (keys[0].presence || (holdsNaN(keys[0]) && groups.ids.includes(-1)))) {
+  if (!dropna && (keys[0].presence || (holdsNaN(keys[0]) && groups.ids.indexOf(-1) >= 0))) {
     groups = combine(null, groups, false);
   }
   // Once every row is alone in its group, only a gap that drops it can change anything.
@@ -67,7 +67,7 @@ export function groupRows(keys: readonly Column[], { sort = false, dropna = fals
     groups = combine(groups, factorize(keys[k]), dropna);
   }
   if (!sort) return groups;
-  const order = sortOrder(takeColumns(keys, groups.firsts));
+  const order = orderOfGroups(takeColumns(keys, groups.firsts));
   return { ids: renumber(groups.ids, order), firsts: takeValues(groups.firsts, order) };
 }
 

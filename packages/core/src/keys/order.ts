@@ -9,7 +9,7 @@ import { scatterInto, sequence, takeValues } from '../column/values.ts';
 import type { BigIntArray, NumberArray } from '../dtypes.ts';
 import { valueComparator } from './compare.ts';
 import { factorize } from './groups.ts';
-import { orderOfNumbers } from './radix.ts';
+import { orderOfNumbers, sortNumbers } from './radix.ts';
 
 export interface SortOptions {
   /** One for all the keys, or one a key. */
@@ -55,10 +55,10 @@ function orderOfDistinct(values: Column): Int32Array {
     const part = order.subarray(start, end);
     const digits = new Float64Array(part.length);
     for (let i = 0; i < part.length; i++) digits[i] = digitOf(part[i], level);
-    const sorted = orderOfNumbers(digits);
+    const { keys, order: sorted } = sortNumbers(digits);
     part.set(takeValues(part, sorted));
     for (let from = 0, to = 1; from < part.length; from = to++) {
-      while (to < part.length && digits[sorted[to]] === digits[sorted[from]]) to++;
+      while (to < part.length && keys[to] === keys[from]) to++;
       if (to - from > 1) ties.push([start + from, start + to, level + 1]);
     }
   }
@@ -82,6 +82,14 @@ export function sortKey(key: Column): NumberArray {
   const ranks = new Float64Array(ids.length);
   for (let row = 0; row < ids.length; row++) ranks[row] = ids[row] < 0 ? NaN : ids[row];
   return ranks;
+}
+
+/** `sortOrder` for rows that all differ, as the keys of groups do. Text then needs no numbering. */
+export function orderOfGroups(keys: readonly Column[]): Int32Array {
+  const [key] = keys;
+  return keys.length === 1 && !key.presence && layoutOf(key) === 'text'
+    ? orderOfDistinct(entriesOf(key))
+    : sortOrder(keys);
 }
 
 /**

@@ -33,9 +33,10 @@ const chooseBuckets = /* @__PURE__ */ perArrayType(
     counts: Int32Array,
   ) => {
     for (let i = 0; i < numbers.length; i++) {
-      const value = numbers[i];
-      const place = (value - origin) * scale;
-      const bucket = value !== value ? gap : place >= last ? last : place > 0 ? (place | 0) + 1 : 1;
+      const place = (numbers[i] - origin) * scale;
+      const inRange = place >= last ? last : place < 0 ? 1 : (place | 0) + 1;
+      // Unlike a test for NaN, this comparison compiles to no branch.
+      const bucket = gap + Math.imul(inRange - gap, +(place >= -Infinity));
       counts[(buckets[i] = bucket)]++;
     }
   },
@@ -52,8 +53,7 @@ const fillBuckets = /* @__PURE__ */ perArrayType(
   ) => {
     for (let i = 0; i < numbers.length; i++) {
       const at = next[buckets[i]]++;
-      // Adding 0 turns -0 into 0.
-      keys[at] = sign * numbers[i] + 0;
+      keys[at] = sign * numbers[i];
       order[at] = i;
     }
   },
@@ -78,7 +78,8 @@ const double = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 
 /** Rises with the value, roughly as its logarithm, and is finite. */
 function magnitude(value: number): number {
-  double.setFloat64(0, value);
+  // Adding 0 turns -0 into 0.
+  double.setFloat64(0, value + 0);
   const high = double.getInt32(0);
   return high ^ ((high >> 31) >>> 1);
 }
@@ -107,7 +108,7 @@ function sortRange(space: Workspace, start: number, end: number, lopsided: boole
   const byMagnitude = (lopsided || max - min === Infinity) && magnitude(min) < magnitude(max);
   const origin = byMagnitude ? magnitude(min) : min;
   const range = (byMagnitude ? magnitude(max) : max) - origin;
-  const last = size > CACHED ? FAN_OUT : 2 * size;
+  const last = size > CACHED ? FAN_OUT : size + (size >> 1);
   counts.fill(0, 0, last + 1);
   for (let i = 0; i < size; i++) {
     const key = (spareKeys[i] = keys[start + i]);
@@ -132,12 +133,12 @@ function sortRange(space: Workspace, start: number, end: number, lopsided: boole
   insertionSort(keys, order, start, end);
 }
 
-/** The positions of the numbers in stable order: a radix sort on their values, most significant part first. */
-export function orderOfNumbers(
+/** A stable radix sort, most significant part first. `keys` are the numbers in `order`, negated if it is descending. */
+export function sortNumbers(
   numbers: NumberArray,
   ascending: boolean = true,
   gapsFirst: boolean = false,
-): Int32Array {
+): { keys: Float64Array; order: Int32Array } {
   const { length } = numbers;
   const [min, max] = sampleBounds(numbers);
   const sign = ascending ? 1 : -1;
@@ -167,5 +168,9 @@ export function orderOfNumbers(
     counts: new Int32Array(2 * Math.min(largest, CACHED) + 1),
   };
   for (let bucket = 1; bucket <= last; bucket++) sortRange(space, ends[bucket - 1], ends[bucket], false);
-  return order;
+  return { keys, order };
 }
+
+/** The positions of the numbers in stable order. */
+export const orderOfNumbers = (numbers: NumberArray, ascending?: boolean, gapsFirst?: boolean): Int32Array =>
+  sortNumbers(numbers, ascending, gapsFirst).order;

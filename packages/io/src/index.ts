@@ -1,8 +1,9 @@
 export { io } from './plugin.ts';
 export type { IoFrameMethods, IoFunctions, IoTypes } from './plugin.ts';
+export { joinBytes } from './decode.ts';
 export type { TextInput } from './decode.ts';
 
-export { formatOf, read, writeStream } from './files/formats.ts';
+export { decompressed, formatOf, read, writeStream } from './files/formats.ts';
 export type { FileOptions, Parts, ReadOptions } from './files/formats.ts';
 export { sourceOf } from './files/source.ts';
 export type { ReadInput, Source } from './files/source.ts';

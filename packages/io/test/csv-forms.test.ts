@@ -79,6 +79,7 @@ describe('a file as people save it gives the clean table', () => {
     const spellings = [
       '2024-03-01T12:00:00Z',
       '2024-03-01 12:00:00',
+      '2024/3/1 12:00',
       '2024-03-01 14:00+02',
       '2024-03-01T07:00:00 -0500',
       '2024-03-01 12:00 UTC',

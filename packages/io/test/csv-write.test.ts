@@ -46,6 +46,7 @@ test('cells are spelled plainly', () => {
   expect(df.select('n', 'x').toCsv({ sep: ';', decimal: ',', header: false, lineterminator: '\r\n' })).toBe(
     '1;2,0\r\n;-0,25\r\n',
   );
+  expect(df.select('n', 'at').toCsv({ naRep: 'NA' })).toBe('n,at\n1,1970-01-02T00:00:00.001Z\nNA,NA\n');
   expect(bf.frame({ x: Float32Array.of(0.1) }).toCsv()).toBe('x\n0.1\n');
 });
 

@@ -58,6 +58,12 @@ test('streams, Blobs, Files and bytes are read in any runtime', async () => {
   expect(frames.map((frame) => frame.equals(df))).toEqual([true, true, true, true]);
 });
 
+test('truncated gzip in a stream is refused', async () => {
+  await expect(bf.read(gzipSync(TEXT).subarray(0, -12), { name: 'a.csv.gz' })).rejects.toMatchObject({
+    code: 'BAD_GZIP',
+  });
+});
+
 test('nrows stops reading, and an endless row is refused', async () => {
   async function* endless(start, piece) {
     yield start;

@@ -23,6 +23,12 @@ function skipDigits(bytes: Uint8Array, at: number, end: number): number {
   return at;
 }
 
+function smallNumber(bytes: Uint8Array, at: number, end: number): number {
+  let value = 0;
+  while (at < end) value = 10 * value + bytes[at++] - ZERO;
+  return value;
+}
+
 /** The bytes of a group mark at `at`, or 0. A space stands for both no-break spaces too. */
 function markLength(bytes: Uint8Array, at: number, mark: number): number {
   if (bytes[at] === mark) return 1;
@@ -153,36 +159,36 @@ export class CellParser {
     return false;
   }
 
-  /** Reads `31/12/2024`, `12-31-2024` or `1.2.2024`, with any ISO time after it, by spelling it as ISO. */
+  /** Reads `31/12/2024`, `12-31-2024`, `1.2.2024` or `2024/1/2`, with any ISO time after it, by spelling it as ISO. */
   private parseLocalDate(bytes: Uint8Array, start: number, end: number, dayfirst: boolean): number {
     const firstMark = skipDigits(bytes, start, end);
     const mark = bytes[firstMark];
-    if (firstMark - start > 2 || end - start > LONGEST - 4 || (mark !== SLASH && mark !== POINT && mark !== MINUS))
+    if (firstMark === end || end - start > LONGEST - 4 || (mark !== SLASH && mark !== POINT && mark !== MINUS))
       return 0;
     const secondMark = skipDigits(bytes, firstMark + 1, end);
-    const yearEnd = secondMark + 5;
-    if (secondMark - firstMark > 3 || bytes[secondMark] !== mark || skipDigits(bytes, secondMark + 1, end) !== yearEnd)
-      return 0;
-    const valueOf = (from: number, to: number): number =>
-      to === from ? 0 : bytes[to - 1] - ZERO + (to - from === 2 ? 10 * (bytes[from] - ZERO) : 0);
-    const first = valueOf(start, firstMark);
-    const second = valueOf(firstMark + 1, secondMark);
-    const day = first > 12 || (second <= 12 && dayfirst) ? first : second;
+    if (secondMark === end || secondMark - firstMark > 3 || bytes[secondMark] !== mark) return 0;
+    const dateEnd = skipDigits(bytes, secondMark + 1, end);
+    const yearFirst = firstMark - start === 4 && mark !== MINUS;
+    if (yearFirst ? dateEnd - secondMark > 3 : firstMark - start > 2 || dateEnd - secondMark !== 5) return 0;
+    const first = yearFirst ? smallNumber(bytes, secondMark + 1, dateEnd) : smallNumber(bytes, start, firstMark);
+    const second = smallNumber(bytes, firstMark + 1, secondMark);
+    const day = yearFirst || first > 12 || (second <= 12 && dayfirst) ? first : second;
     const month = first + second - day;
     const { scratch } = this;
-    for (let i = 0; i < 4; i++) scratch[i] = bytes[secondMark + 1 + i];
+    for (let i = 0; i < 4; i++) scratch[i] = bytes[(yearFirst ? start : secondMark + 1) + i];
     scratch[4] = scratch[7] = MINUS;
     scratch[5] = ZERO + month / 10;
     scratch[6] = ZERO + (month % 10);
     scratch[8] = ZERO + day / 10;
     scratch[9] = ZERO + (day % 10);
     let size = 10;
-    for (let at = yearEnd; at < end; at++) {
+    for (let at = dateEnd; at < end; at++) {
       // An hour may have one digit.
       if (size === 11 && !isDigit(bytes[at + 1])) scratch[size++] = ZERO;
       scratch[size++] = bytes[at];
     }
     if (!this.dates.parse(scratch, 0, size)) return 0;
+    if (yearFirst) return kinds.DATE;
     return first > 12
       ? kinds.DAY_FIRST
       : second > 12

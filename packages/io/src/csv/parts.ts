@@ -31,14 +31,15 @@ export interface ParsedCsvBlock<P = unknown> {
 
 const BLOCK_BYTES = 1 << 24;
 
-/** Reads a stream as far as its layout needs. `data` is the rest, as UTF-8, and must be iterated or returned. */
+/** Reads a stream as far as its layout needs. `data` is the rest, as UTF-8, and must be iterated or closed. */
 export async function openCsv(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   options: CsvOptions,
   about: Omit<HeadOptions, 'complete'>,
-): Promise<{ layout: CsvLayout; data: AsyncIterable<Uint8Array> }> {
+): Promise<{ layout: CsvLayout; data: AsyncIterable<Uint8Array>; close(): Promise<unknown> }> {
   checkReadOptions(options);
   const text = utf8Chunks(chunks, { encoding: options.encoding, file: about.file, keepBom: true });
+  const close = (): Promise<unknown> => text.return(undefined);
   let pieces: Uint8Array[] = [];
   let size = 0;
   try {
@@ -49,7 +50,7 @@ export async function openCsv(
       if (done || size > wanted) {
         const head = joinBytes(pieces);
         const layout = csvLayout(head, options, { ...about, complete: done });
-        if (layout) return { layout, data: chain(head.subarray(layout.dataOffset), text) };
+        if (layout) return { layout, data: chain(head.subarray(layout.dataOffset), text), close };
         pieces = [head];
         while (wanted < size) wanted *= 4;
       }
@@ -57,7 +58,7 @@ export async function openCsv(
       pieces.push(pieces.pop()!.slice());
     }
   } catch (error) {
-    await text.return(undefined);
+    await close();
     throw error;
   }
 }

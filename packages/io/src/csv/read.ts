@@ -49,16 +49,15 @@ export async function readCsvSource(
   format: string,
 ): Promise<Frame> {
   const file = source.name;
-  const { layout, data } = await openCsv(source.scan?.() ?? source.chunks(), options, { file, format });
+  const { layout, data, close } = await openCsv(source.scan?.() ?? source.chunks(), options, { file, format });
   const kept = source.scan ? undefined : [];
   let reader: TableReader;
   try {
     reader = new TableReader(engine, layout, layout.dataLine, options.onBadRow);
-  } catch (error) {
-    for await (const _ of data) break;
-    throw error;
+    await feed(reader, data, 0, kept);
+  } finally {
+    await close();
   }
-  await feed(reader, data, 0, kept);
   const schema = settleCsv(layout, [reader.summary()]);
   if (reader.reread(schema.columns)) {
     if (kept) await feed(reader, kept, 0);

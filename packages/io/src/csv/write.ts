@@ -10,6 +10,7 @@ import {
   DTYPES,
   labelsColumn,
   makeColumn,
+  makeText,
   presentMask,
   presentRows,
   quote,
@@ -31,6 +32,8 @@ export interface ToCsvOptions {
   sep?: string;
   decimal?: '.' | ',';
   lineterminator?: '\n' | '\r\n';
+  /** How a gap is spelled. By default it is an empty field. */
+  naRep?: string;
   /** False leaves out the names. */
   header?: boolean;
   /** Whether the labels become the first column. By default they do, unless they are integers with no name. */
@@ -92,6 +95,7 @@ export class CsvWriter {
       'sep',
       'decimal',
       'lineterminator',
+      'naRep',
       'header',
       'index',
       'escapeFormulas',
@@ -102,6 +106,7 @@ export class CsvWriter {
     if (!/^[^\da-z"'.:+-]$/i.test(sep)) refuseOption('sep', 'a character that no number, date or boolean has', sep);
     for (const flag of ['header', 'index', 'escapeFormulas'] as const)
       checkChoice(flag, options[flag] ?? true, [true, false]);
+    if (typeof (options.naRep ?? '') !== 'string') refuseOption('naRep', 'text', options.naRep);
     this.options = options;
     this.sep = sep.charCodeAt(0);
     this.lineEnd = checkChoice('lineterminator', lineterminator, ['\n', '\r\n']);
@@ -178,7 +183,10 @@ export class CsvWriter {
     // In text `""` is a value, so a table of only text needs a spare field to show such a row of gaps.
     const gapAtEnd = (column: Column): boolean =>
       column.length > 0 && presentMask(sliceColumn(column, column.length - 1, column.length))[0] === 0;
-    this.spare = this.gapField < 0 && (columns.length === 1 ? columns[0].presence !== null : columns.every(gapAtEnd));
+    this.spare =
+      !this.options.naRep &&
+      this.gapField < 0 &&
+      (columns.length === 1 ? columns[0].presence !== null : columns.every(gapAtEnd));
     this.fields = names.length + +this.spare;
   }
 
@@ -200,7 +208,9 @@ export class CsvWriter {
     const codes = dictionary ? column.codes : null;
     const count = presence?.count ?? length;
     if (escaped) for (let i = 0; i < count; i++) this.escaped += escaped[codes ? codes[i] : i];
-    return { cells, escaped, codes, count, rows: presence && presentRows(presence) };
+    const sparse = { cells, escaped, codes, count, rows: presence && presentRows(presence) };
+    const { naRep } = this.options;
+    return naRep ? withGapsAs(renderValues(columnFromValues([naRep]), style).cells, sparse, length) : sparse;
   }
 
   /** The lines start as nothing but separators, so a gap costs no work. Rows of gaps at the end are left waiting. */
@@ -228,6 +238,16 @@ export class CsvWriter {
     columns.forEach((column, field) => placeCells(column, field, places, bytes));
     return bytes;
   }
+}
+
+function withGapsAs(gap: Text, { cells, escaped, codes, rows, count }: Cells, length: number): Cells {
+  const filled = new Uint32Array(length).fill(cells.length);
+  const at = new TextCursor(cells);
+  for (let i = 0; i < count; i++) {
+    const position = codes ? codes[i] : i;
+    if (at.seek(position).end > at.start) filled[rows ? rows[i] : i] = position;
+  }
+  return { cells: makeText([...cells.chunks, ...gap.chunks]), escaped, codes: filled, rows: null, count: length };
 }
 
 function addSizes({ cells, codes, rows, count }: Cells, sizes: Int32Array): void {

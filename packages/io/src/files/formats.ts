@@ -61,7 +61,10 @@ function formatFor<Action extends 'read' | 'write'>(
   throw inputError('UNSUPPORTED_FORMAT', `The format ${quote(name)} has no ${action}. Choose another.`, { file });
 }
 
-/** The source's content, decompressed if the options or its name say so. */
+/**
+ * The source's content, decompressed if the options or its name say so.
+ * @example await decompressed(sourceOf(bytes, 'events.csv.gz'), {}).bytes()
+ */
 export function decompressed(source: Source, options: ReadOptions, inflate?: Inflate): Source {
   if (!isGzip(source.name, options)) return source;
   const limit = options.maxDecompressedBytes;

@@ -46,7 +46,10 @@ export function toStream(chunks: AsyncIterable<Uint8Array>): ReadableStream<Uint
   });
 }
 
-/** Any input of `read` as a source of bytes. */
+/**
+ * Any input of `read` as a source of bytes.
+ * @example await splitCsv(sourceOf(file, file.name))
+ */
 export function sourceOf(input: ReadInput, name?: string): Source {
   const object = Object(input) as Partial<Blob & ReadableStream> & Partial<AsyncIterable<Uint8Array | string>>;
   if (object.stream) {

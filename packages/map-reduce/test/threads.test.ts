@@ -114,6 +114,15 @@ test('files in splits give the values of a whole read', async () => {
   expect((await runJob(bf, {}, at('b.csv.gz'))).toRecords()).toEqual(whole);
 });
 
+test('NDJSON in splits gives the columns and dtypes of a whole read', async () => {
+  const records = [...Array.from({ length: 300 }, (_, id) => ({ id, tags: [id] })), { id: 'last', late: true }];
+  writeFileSync(at('a.ndjson'), records.map((record) => JSON.stringify(record)).join('\n'));
+  writeFileSync(at('empty.ndjson'), '');
+  const whole = await readFile(bf, at('a.ndjson'));
+  const result = await runJob(bf, jobAt('copy'), at('*.ndjson'), { threads: 2, tempDir, memoryLimit: '32KB' });
+  expect([result.dtypes, result.toRecords()]).toEqual([whole.dtypes, whole.toRecords()]);
+});
+
 test("a job that names no engine cannot silently lack the caller's methods", async () => {
   writeFileSync(at('job.mjs'), 'export default {};');
   expect((await failure(runJob(bf, at('job.mjs'), lines, { threads: 1, tempDir }))).code).toBe('MISSING_PLUGIN');

@@ -1,10 +1,10 @@
 // Files become splits in two passes. The first parses every block to settle the dtypes, so that the second
 // gives the mappers the values that reading the file whole would.
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
-import type { EngineCore, Notice, NoticeHandler, Options } from '@blockframe/core';
+import type { EngineCore, Notice, Options } from '@blockframe/core';
 import { BlockframeError, deliverNotices, escapeControls } from '@blockframe/core/kit';
 import { formatOf } from '@blockframe/io';
-import type { BadRow, BadRowHandler } from '@blockframe/io';
+import type { BadRow } from '@blockframe/io';
 import { fileSource, readFile } from '@blockframe/io/node';
 import type { JobRequest } from '../executors/executor.ts';
 import type { StoredBlock } from '../executors/tasks.ts';
@@ -13,7 +13,7 @@ import { cutFrame } from '../shuffle/blocks.ts';
 import { packFrame } from '../shuffle/pack.ts';
 import type { Split } from '../stages/map.ts';
 import { blockFormat } from './block-formats.ts';
-import type { TextBlock } from './block-formats.ts';
+import type { BlockFormat, Listeners, TextBlock } from './block-formats.ts';
 import { expandPaths } from './paths.ts';
 import { diskStore, writeScratch } from './scratch.ts';
 
@@ -25,21 +25,22 @@ interface Extent {
   readonly modified: number;
 }
 
-interface TextPiece {
+interface Piece {
   readonly file: string;
   readonly format: string;
+  /** Which of the reader's callbacks the caller gave. They cannot travel, so their calls are brought back. */
+  readonly heard: readonly (keyof Listeners)[];
+}
+
+interface TextPiece extends Piece {
   readonly layout: unknown;
   readonly line: number;
   readonly extent: Extent;
-  readonly skipsBadRows: boolean;
 }
 
 /** A file in a format that only the registry can read, and only whole. It is cut after reading. */
-interface WholeFile {
-  readonly file: string;
-  readonly format: string;
+interface WholeFile extends Piece {
   readonly options: Options;
-  readonly hearsNotices: boolean;
   readonly splitBytes: number;
 }
 
@@ -78,9 +79,9 @@ function readExtent({ path, offset, length, modified }: Extent): Uint8Array {
 function extentFinder(file: string, folder: string, converted: boolean): (block: TextBlock) => Extent {
   const stats = statSync(file);
   let inPlace: boolean | undefined;
-  return ({ bytes, offset }) => {
+  return ({ bytes, offset = -1 }) => {
     const own = { path: file, offset, length: bytes.length, modified: stats.mtimeMs };
-    inPlace ??= !converted && stats.isFile() && Buffer.compare(readExtent(own), bytes) === 0;
+    inPlace ??= offset >= 0 && !converted && stats.isFile() && Buffer.compare(readExtent(own), bytes) === 0;
     if (inPlace) return own;
     const path = writeScratch(folder, bytes);
     return { path, offset: 0, length: bytes.length, modified: statSync(path).mtimeMs };
@@ -88,45 +89,58 @@ function extentFinder(file: string, folder: string, converted: boolean): (block:
 }
 
 async function cutFile(request: JobRequest, file: string, folder: string, splitBytes: number): Promise<FilePiece[]> {
-  const { onNotice, ...readOptions } = request.readOptions;
+  const { onNotice, onBadRow, ...readOptions } = request.readOptions;
   const { format: named, compression, maxDecompressedBytes, ...options } = readOptions;
   const source = fileSource(file, readOptions);
   const format = (named as string | undefined) ?? formatOf(request.engine, file);
-  const reader = blockFormat(format);
-  if (!reader) return [{ file, format, options: readOptions, hearsNotices: onNotice !== undefined, splitBytes }];
+  const heard = (['onBadRow', 'onNotice'] as const).filter((name) => request.readOptions[name] !== undefined);
+  const reader = blockFormat(format, options);
+  if (!reader) return [{ file, format, heard, options: readOptions, splitBytes }];
   const extentOf = extentFinder(file, folder, options.encoding !== undefined);
   const { layout, blocks } = await reader.split(source, options, splitBytes);
   const pieces: TextPiece[] = [];
   for await (const block of blocks) {
     request.signal?.throwIfAborted();
-    pieces.push({ file, format, layout, line: block.line, extent: extentOf(block), skipsBadRows: !!options.onBadRow });
+    pieces.push({
+      file,
+      format,
+      heard: onBadRow ? ['onBadRow', 'onNotice'] : ['onNotice'],
+      layout,
+      line: block.line,
+      extent: extentOf(block),
+    });
   }
   return pieces;
+}
+
+function listenersFor({ heard }: Piece, badRows: BadRow[] = [], notices: Notice[] = []): Listeners {
+  const all = { onBadRow: (row: BadRow) => badRows.push(row), onNotice: (notice: Notice) => notices.push(notice) };
+  return Object.fromEntries(heard.map((name) => [name, all[name]]));
 }
 
 function parsePiece(
   engine: EngineCore,
   piece: TextPiece,
-  schema: unknown,
-  onBadRow: BadRowHandler,
-): { frame: Split['frame']; summary: unknown } {
-  const block = { bytes: readExtent(piece.extent), line: piece.line };
-  return blockFormat(piece.format)!.parse(engine, piece.layout, block, {
-    schema,
-    onBadRow: piece.skipsBadRows ? onBadRow : undefined,
-  });
+  options: Listeners & { schema?: unknown },
+): ReturnType<BlockFormat['parse']> {
+  return blockFormat(piece.format)!.parse(
+    engine,
+    piece.layout,
+    { bytes: readExtent(piece.extent), line: piece.line },
+    options,
+  );
 }
 
 /** The first pass over one piece. */
 export async function scanPiece(engine: EngineCore, piece: FilePiece, folder: string): Promise<ScannedPiece> {
   const badRows: BadRow[] = [];
   const notices: Notice[] = [];
+  const listeners = listenersFor(piece, badRows, notices);
   if ('extent' in piece) {
-    const { frame, summary } = parsePiece(engine, piece, undefined, (row) => badRows.push(row));
+    const { frame, summary } = parsePiece(engine, piece, listeners);
     return { parts: [{ rows: frame.labels.length }], summary, badRows, notices };
   }
-  const hearing = piece.hearsNotices ? { onNotice: (notice: Notice) => notices.push(notice) } : {};
-  const frame = await readFile(engine, piece.file, { ...piece.options, ...hearing });
+  const frame = await readFile(engine, piece.file, { ...piece.options, ...listeners });
   const store = diskStore(folder);
   const parts = Array.from(cutFrame(frame, piece.splitBytes), (part) => ({
     rows: part.labels.length,
@@ -140,7 +154,7 @@ export function readSplit(engine: EngineCore, split: FileSplit, folder: string):
   const [frame] =
     'block' in split
       ? readBlocks(engine, [split.block], diskStore(folder))
-      : [parsePiece(engine, split.piece, split.schema, () => undefined).frame];
+      : [parsePiece(engine, split.piece, { ...listenersFor(split.piece), schema: split.schema }).frame];
   return { frame, file: split.file, firstRow: split.firstRow };
 }
 
@@ -156,6 +170,27 @@ export interface SplitOptions {
   scanAll(pieces: readonly FilePiece[]): Promise<ScannedPiece[]>;
 }
 
+interface ScannedFile {
+  readonly pieces: readonly FilePiece[];
+  readonly scans: readonly ScannedPiece[];
+  schema?: unknown;
+}
+
+/** Gives each text file its schema, and returns the notices that come with them. */
+function settleFiles(files: readonly ScannedFile[]): Notice[] {
+  const texts = files.flatMap((file) => {
+    const [first] = file.pieces;
+    if (!first || !('extent' in first)) return [];
+    return [{ file, format: first.format, layout: first.layout, summaries: file.scans.map(({ summary }) => summary) }];
+  });
+  return [...new Set(texts.map(({ format }) => format))].flatMap((format) => {
+    const alike = texts.filter((text) => text.format === format);
+    const settled = blockFormat(format)!.settle(alike);
+    alike.forEach(({ file }, i) => (file.schema = settled[i].schema));
+    return settled.flatMap(({ notices }) => notices);
+  });
+}
+
 /** Cuts a request's input files into splits, and hands their bad rows and notices to its handlers. */
 export async function splitFiles(
   request: JobRequest,
@@ -167,27 +202,9 @@ export async function splitFiles(
   for (const path of paths) cuts.push(await cutFile(request, path, folder, Math.ceil(splitBytes(inputBytes))));
   const scanned = await scanAll(cuts.flat());
   let next = 0;
-  const files = cuts.map((pieces) => ({
-    pieces,
-    scans: scanned.slice(next, (next += pieces.length)),
-    schema: null as unknown,
-  }));
-
-  const notices = scanned.flatMap((scan) => scan.notices);
-  for (const format of new Set(cuts.map(([first]) => first.format))) {
-    const alike = files.filter(({ pieces }) => pieces[0].format === format);
-    const summed = alike.map(({ pieces, scans }) => ({
-      layout: (pieces[0] as TextPiece).layout,
-      summaries: scans.map(({ summary }) => summary),
-    }));
-    blockFormat(format)
-      ?.settle(summed)
-      .forEach((settled, i) => {
-        alike[i].schema = settled.schema;
-        notices.push(...settled.notices);
-      });
-  }
-  const { onBadRow, onNotice } = request.readOptions as { onBadRow?: BadRowHandler; onNotice?: NoticeHandler };
+  const files = cuts.map((pieces): ScannedFile => ({ pieces, scans: scanned.slice(next, (next += pieces.length)) }));
+  const notices = [...scanned.flatMap((scan) => scan.notices), ...settleFiles(files)];
+  const { onBadRow, onNotice } = request.readOptions as Listeners;
   for (const { badRows } of scanned) badRows.forEach((row) => onBadRow!(row));
   deliverNotices(notices, onNotice);
 

@@ -8,7 +8,7 @@ import {
   takeLabels,
   withColumns,
 } from '@blockframe/core/kit';
-import type { Column, Positions } from '@blockframe/core/kit';
+import type { Column, Labels, Positions } from '@blockframe/core/kit';
 
 /** What an `object` value is taken to weigh, since its size cannot be known. */
 const OBJECT_BYTES = 256;
@@ -30,11 +30,12 @@ export function sliceFrame(frame: FrameData, start: number, end: number): FrameD
   return withColumns(frame, data, sliceLabels(frame.labels, start, end));
 }
 
-/** The given rows. Rows that had no labels of their own do not gain any. */
-export function takeFrame(frame: FrameData, rows: Positions): FrameData {
-  const labels = frame.labels.column ? takeLabels(frame.labels, rows) : rangeLabels(rows.length);
-  return withColumns(frame, takeColumns(frame.data, rows), labels);
-}
+/** Rows that had no labels of their own do not gain any. */
+export const takeOwnLabels = (labels: Labels, rows: Positions): Labels =>
+  labels.column ? takeLabels(labels, rows) : rangeLabels(rows.length);
+
+export const takeFrame = (frame: FrameData, rows: Positions): FrameData =>
+  withColumns(frame, takeColumns(frame.data, rows), takeOwnLabels(frame.labels, rows));
 
 /** How many of a frame's rows take about `bytes`; at least one. */
 export const rowsWithin = (frame: FrameData, bytes: number): number =>

@@ -3,6 +3,9 @@ import {
   BlockframeError,
   gapsColumn,
   groupRows,
+  isText,
+  takeColumn,
+  withColumns,
   positionOf,
   quote,
   rowsByGroup,
@@ -11,7 +14,7 @@ import {
 } from '@blockframe/core/kit';
 import type { Column, GroupOptions } from '@blockframe/core/kit';
 import type { Grouping } from '../plan.ts';
-import { takeFrame } from './blocks.ts';
+import { takeOwnLabels } from './blocks.ts';
 
 /** Rows in the order in which a reducer takes them. Group `g` is the rows from `starts[g]` to `starts[g + 1]`. */
 export interface GroupedBlock {
@@ -61,5 +64,19 @@ export function groupOrder(
  */
 export function groupFrame(frame: FrameData, grouping: Grouping, options?: GroupOptions): GroupedBlock {
   const { rows, starts } = groupOrder(frame, grouping, options);
-  return { frame: takeFrame(frame, rows), starts, continues: false, complete: true };
+  const keys = keyNames(frame, grouping);
+  const isTextKey = frame.data.map(
+    (column, i) => keys.includes(frame.columns[i]) && isText(column.values) && !column.codes,
+  );
+  // Equal text is the same bytes, and copying a group's first row again and again stays in the cache.
+  const firsts = new Int32Array(isTextKey.includes(true) ? rows.length : 0);
+  for (let group = 0; starts[group] < firsts.length; group++)
+    firsts.fill(rows[starts[group]], starts[group], starts[group + 1]);
+  const data = frame.data.map((column, i) => takeColumn(column, isTextKey[i] ? firsts : rows));
+  return {
+    frame: withColumns(frame, data, takeOwnLabels(frame.labels, rows)),
+    starts,
+    continues: false,
+    complete: true,
+  };
 }

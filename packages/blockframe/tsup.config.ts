@@ -1,4 +1,17 @@
+import { rmSync } from 'node:fs';
 import { packageBuild } from '../../scripts/package-build.ts';
 
-// The shims give the CommonJS build an `import.meta.url`, from which threads find this package.
-export default packageBuild(['src/index.ts', 'src/node.ts'], { shims: true });
+const LIBRARY = ['src/index.ts', 'src/node.ts'];
+
+// The two builds write to one folder at once, so neither may clean it.
+rmSync('dist', { recursive: true, force: true });
+
+// Both start the one worker file, which is ESM.
+export default [
+  packageBuild([...LIBRARY, 'src/cli.ts', 'src/prepare-worker.ts'], {
+    format: 'esm',
+    dts: { entry: LIBRARY },
+    clean: false,
+  }),
+  packageBuild(LIBRARY, { format: 'cjs', shims: true, clean: false }),
+];

@@ -1,0 +1,115 @@
+import { setImmediate as pause } from 'node:timers/promises';
+import { isFrame } from '@blockframe/core';
+import type { AnyEngine, FrameData } from '@blockframe/core';
+import { BlockframeError, checkInteger, lookUp } from '@blockframe/core/kit';
+import { formatOf } from '@blockframe/io';
+import type { FileOptions, Source } from '@blockframe/io';
+import { fileSource, writeFile } from '@blockframe/io/node';
+import { engine as bundled } from '../engine.ts';
+import type { Input } from '../prepare/inputs/input.ts';
+import { openSource } from '../prepare/inputs/open.ts';
+import { runPrepare } from '../prepare/job.ts';
+import type { Prepared } from '../prepare/job.ts';
+import { checkPrepareOptions } from '../prepare/options.ts';
+import type { PrepareOptions } from '../prepare/options.ts';
+import { openInput, splitReadOptions } from '../prepare/prepare.ts';
+import type { PrepareInput } from '../prepare/prepare.ts';
+import type { PrepareReport } from '../prepare/report.ts';
+import { memoryStore } from '../prepare/runtime.ts';
+import { checkApart, checkDestination, pathOf, statOf } from './files.ts';
+import { ScratchFile, scratchFolder, spillingStore } from './spill.ts';
+import { defaultThreads, hireCrew } from './threads.ts';
+
+export interface PrepareFileOptions extends PrepareOptions {
+  /** The file to write, in the format that its extension names. The table is then never whole in memory. */
+  out?: string | URL;
+  /** Options of the writer, such as `format` or `escapeFormulas`. */
+  write?: FileOptions;
+  /** By default one a core, up to 8, for an input of 16 MiB or more. It never changes the result. */
+  threads?: number;
+}
+
+const TEXT_FORMATS = ['csv', 'tsv'];
+
+/** A pipe can be read only once, so it is copied to a temporary file. */
+async function rereadable(source: Source, copy: ScratchFile): Promise<[Source, size: number]> {
+  for await (const chunk of source.chunks()) copy.append(chunk);
+  const { size } = copy;
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    yield* copy.pieces();
+  }
+  return [{ name: source.name, chunks, scan: chunks, bytes: async () => copy.read(0, size) }, size];
+}
+
+async function openPath(
+  engine: AnyEngine,
+  path: string,
+  options: PrepareOptions,
+  copy: ScratchFile,
+): Promise<[Input, size: number]> {
+  const [sourceOptions, rest] = splitReadOptions(options);
+  const file = fileSource(path, sourceOptions);
+  const format = options.format ?? formatOf(engine, options.name ?? path);
+  const gzip = (sourceOptions.compression ?? (/\.gz$/i.test(path) && 'gzip')) === 'gzip';
+  const stored = Number(statOf(path)?.size);
+  const [source, size] = file.scan ? [file, gzip ? NaN : stored] : await rereadable(file, copy);
+  const input = await openSource(engine, { ...source, name: options.name ?? path }, size, { ...rest, format });
+  // Text tends to shrink to about a tenth under gzip.
+  return [input, Number.isNaN(size) ? 10 * stored : size];
+}
+
+function writerFor(
+  engine: AnyEngine,
+  out: string,
+  { write = {}, onNotice }: PrepareFileOptions,
+): (parts: AsyncIterable<FrameData>) => Promise<void> {
+  const format = write.format ?? formatOf(engine, out);
+  lookUp(engine.registry, 'formats', format);
+  checkDestination(out);
+  return (parts) => writeFile(out, parts, TEXT_FORMATS.includes(format) ? { onNotice, ...write } : write);
+}
+
+/**
+ * Reads a file, unpacks the columns that hold JSON, shrinks the table with no loss, and returns it or writes it.
+ * A string is a path. Large inputs go through in chunks, on threads.
+ * @example const { rows, bytesAfter } = await prepare('events.csv', { out: 'events.parquet' });
+ */
+export async function prepare(
+  input: URL | PrepareInput,
+  options: PrepareFileOptions & ({ out: string | URL } | { reportOnly: true }),
+): Promise<PrepareReport>;
+export async function prepare(
+  input: URL | PrepareInput,
+  options?: PrepareFileOptions & { out?: undefined },
+): Promise<Prepared>;
+export async function prepare(input: URL | PrepareInput, options?: PrepareFileOptions): Promise<PrepareReport>;
+export async function prepare(given: URL | PrepareInput, options: PrepareFileOptions = {}): Promise<PrepareReport> {
+  checkPrepareOptions(options, ['out', 'write', 'threads']);
+  if (options.threads !== undefined) checkInteger('threads', options.threads, 1);
+  const engine = options.engine ?? (isFrame(given) ? given.engine : bundled);
+  const path = typeof given === 'string' || given instanceof URL ? pathOf(given) : undefined;
+  const out = options.out === undefined ? undefined : pathOf(options.out);
+  if (out !== undefined && options.reportOnly)
+    throw new BlockframeError('BAD_OPTION', 'Give out or reportOnly, not both.');
+  if (out !== undefined && path !== undefined) checkApart(out, path, 'the input');
+  const write = out === undefined ? undefined : writerFor(engine, out, options);
+  const folder = scratchFolder(out);
+  const copy = new ScratchFile(folder);
+  try {
+    const [input, size] =
+      path === undefined
+        ? [
+            await openInput(engine, given as PrepareInput, options),
+            (given as Blob).size ?? (given as Uint8Array).byteLength,
+          ]
+        : await openPath(engine, path, options, copy);
+    // A frame, or a plugin's functions, can be neither sent to a thread nor written to a temporary file.
+    const portable = input.kind !== 'frame' && !options.engine;
+    const threads = portable ? (options.threads ?? defaultThreads(size ?? 0)) : 1;
+    const crew = threads > 1 ? await hireCrew(threads) : undefined;
+    const store = portable && (write || options.reportOnly) ? spillingStore(folder) : memoryStore();
+    return await runPrepare(engine, input, options, { store, crew, pause }, write).finally(() => crew?.dismiss());
+  } finally {
+    copy.close();
+  }
+}

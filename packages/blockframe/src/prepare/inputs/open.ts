@@ -1,0 +1,38 @@
+import type { AnyEngine } from '@blockframe/core';
+import { BlockframeError, lookUp, quote } from '@blockframe/core/kit';
+import { formatOf, sourceOf } from '@blockframe/io';
+import type { Source } from '@blockframe/io';
+import type { PrepareOptions } from '../options.ts';
+import { csvInput } from './csv.ts';
+import { frameInput } from './frame.ts';
+import type { Input } from './input.ts';
+import { jsonInput } from './json.ts';
+
+export const BLOCK_BYTES = 1 << 22;
+
+/** An input over a source of `size` bytes (NaN if unknown). A stream that cannot be read twice is read into memory. */
+export async function openSource(
+  engine: AnyEngine,
+  given: Source,
+  size: number,
+  options: PrepareOptions,
+): Promise<Input> {
+  const { chunkBytes: blockBytes = BLOCK_BYTES, read = {} } = options;
+  const file = given.name;
+  const format = options.format ?? (file === undefined ? 'csv' : formatOf(engine, file));
+  const reader = lookUp(engine.registry, 'formats', format);
+  const bytes = given.scan ? undefined : await given.bytes();
+  const source = bytes ? sourceOf(bytes, file) : given;
+  if (format === 'csv' || format === 'tsv') {
+    const dtypes = options.optimize?.dtypes ?? {};
+    return csvInput(engine, source, read, { format, blockBytes, size: bytes?.length ?? size, dtypes });
+  }
+  if (format === 'json' || format === 'ndjson') {
+    const { columns: _columns, prefix: _prefix, ...flatten } = options.json ?? {};
+    const all = { lines: format === 'ndjson', maxLevel: Infinity, ...flatten, ...read };
+    return jsonInput(engine, source, all, { blockBytes, size: bytes?.length ?? size });
+  }
+  if (!reader.read)
+    throw new BlockframeError('UNSUPPORTED_FORMAT', `The format ${quote(format)} has no reader. Choose another.`);
+  return frameInput(await reader.read(engine, source, read), blockBytes, file);
+}

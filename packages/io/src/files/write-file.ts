@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { open, realpath, rename, rm, stat, writeFile as writeInPlace } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { createGzip } from 'node:zlib';
+import { onExit } from 'signal-exit';
 import { fileError } from './file-error.ts';
 import { encodeParts, isGzip } from './formats.ts';
 import type { FileOptions, Parts } from './formats.ts';
@@ -21,6 +23,8 @@ export async function writeAtomically(
   const target = await realpath(file).catch(() => file);
   const old = await stat(target).catch(() => undefined);
   const temporary = join(dirname(target), `.blockframe-${randomUUID()}.tmp`);
+  // Ctrl-C ends the process without running the catch below.
+  const forget = onExit(() => rmSync(temporary, { force: true }));
   try {
     // A pipe or a device must not be replaced by a file.
     if (old && !old.isFile()) return await writeInPlace(target, chunks);
@@ -38,6 +42,8 @@ export async function writeAtomically(
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => undefined);
     throw fileError(error, 'written', file);
+  } finally {
+    forget();
   }
 }
 

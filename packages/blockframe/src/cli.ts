@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addDescribe } from './cli/commands/describe.ts';
 import { addInfo } from './cli/commands/info.ts';
+import { addMapReduce } from './cli/commands/map-reduce.ts';
 import { addPrepare } from './cli/commands/prepare.ts';
 import { printError, printable } from './cli/messages.ts';
 
@@ -10,7 +11,7 @@ const program = new Command('blockframe')
   .description('Turns raw event logs into small, typed tables.')
   .version(manifest.version)
   .configureOutput({ outputError: (text, write) => write(printable(text)) });
-for (const add of [addPrepare, addInfo, addDescribe]) add(program);
+for (const add of [addPrepare, addInfo, addDescribe, addMapReduce]) add(program);
 
 // A reader such as `head` may leave early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? undefined : printError(error)));

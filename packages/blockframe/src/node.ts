@@ -12,3 +12,5 @@ export type { PrepareFileOptions } from './node/prepare.ts';
  * @example await readFile('events.csv.gz', { usecols: ['id'] })
  */
 export const readFile = (path: string | URL, options?: ReadOptions): Promise<Frame> => readWith(engine, path, options);
+export { runJob, threadHandler } from './jobs.ts';
+export type { JobInput, NodeRunOptions } from './jobs.ts';

@@ -55,6 +55,8 @@ export const JOB_OPTIONS = [
   'ignoreIndex',
 ];
 
+const JOB_FIELDS = ['mapper', 'reducer', ...JOB_OPTIONS, 'params', 'engine'];
+
 const DEFAULT_BATCH_ROWS = 1024;
 /** For a stage that was left out, whose batches no one sees. */
 const PASS_THROUGH_ROWS = 1 << 16;
@@ -102,7 +104,7 @@ function groupingOf(job: AnyJob): Grouping {
  * @example planJob({ mapper, reducer, groupCols: 'word' }).reducer.batchRows
  */
 export function planJob(job: AnyJob): JobPlan {
-  checkOptions('A job', job, ['mapper', 'reducer', ...JOB_OPTIONS, 'params', 'engine']);
+  checkOptions('A job', job, JOB_FIELDS);
   const [mapper, combiner, reducer] = (['mapper', 'combiner', 'reducer'] as const).map((name) =>
     job[name] == null ? null : checkStage(name, job[name]),
   );
@@ -112,7 +114,7 @@ export function planJob(job: AnyJob): JobPlan {
       'A combiner works on the output of a mapper. Add a mapper, or drop the combiner.',
     );
   }
-  const grouping = groupingOf(job);
+  const { groupCols, orderCols, ascending } = groupingOf(job);
   const batchRows = rowLimit('batchRows', job.batchRows, DEFAULT_BATCH_ROWS);
   const mapperRows = rowLimit('mapperBatchRows', job.mapperBatchRows, batchRows);
   // A function that forgot about batches would return partial totals, so it gets them only on request.
@@ -120,14 +122,16 @@ export function planJob(job: AnyJob): JobPlan {
     rowLimit('reducerBatchRows', job.reducerBatchRows, isClass(stage) ? batchRows : Infinity);
   // Without a reducer the combiner finishes the work, so that the result does not depend on the tasks.
   const last = reducer ?? combiner;
-  const shuffles = last !== null || grouping.groupCols !== null || grouping.orderCols.length > 0;
+  const shuffles = last !== null || groupCols !== null || orderCols.length > 0;
   if (!reducer && (job.reducerDtypes || job.reducerIndex)) {
     refuse('reducerDtypes and reducerIndex need a reducer. For the mapped rows, use mapperDtypes and mapperIndex.');
   }
   const mapped = shapeOf(job, 'mapper');
   const reduced = reducer ? shapeOf(job, 'reducer') : mapped;
   return {
-    ...grouping,
+    groupCols,
+    orderCols,
+    ascending,
     mapper: { name: 'mapper', leftOut: !mapper, batchRows: mapper ? mapperRows : Infinity, ...mapped },
     combiner: combiner && { name: 'combiner', leftOut: false, batchRows: groupRows(combiner), ...mapped },
     reducer: shuffles

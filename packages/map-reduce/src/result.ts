@@ -91,7 +91,9 @@ function compactLabels(labels: Labels): Labels {
   const { column, length, name } = labels;
   if (column?.dtype !== 'int64' || column.codes || column.presence || column.custom || name !== null) return labels;
   const values = column.values as Float64Array;
-  return values.every((label, row) => label === values[0] + row) ? rangeLabels(length, values[0]) : labels;
+  const start = values[0] ?? 0;
+  for (let row = 0; row < length; row++) if (values[row] !== start + row) return labels;
+  return rangeLabels(length, start);
 }
 
 /**

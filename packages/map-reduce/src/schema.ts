@@ -12,6 +12,7 @@ import {
   makeFrame,
   positionOf,
   rangeLabels,
+  sliceColumn,
   TICKS_PER_MS,
   toDictionary,
   toTimeUnit,
@@ -43,9 +44,13 @@ export interface Schema {
 
 export const EMPTY_SCHEMA: Schema = { rows: 0, columns: [], labels: null };
 
+/** Whether any row has a value. The first rows mostly tell. */
+export const isFilled = (column: Column): boolean =>
+  countPresent(sliceColumn(column, 0, Math.min(column.length, 16))) > 0 || countPresent(column) > 0;
+
 function typeOf(column: Column): ColumnType {
   const { dtype, unit, categorical, custom } = column;
-  return { dtype, unit, categorical, custom: custom?.name ?? null, filled: countPresent(column) > 0 };
+  return { dtype, unit, categorical, custom: custom?.name ?? null, filled: isFilled(column) };
 }
 
 /**
@@ -102,7 +107,7 @@ function conformColumn(frame: FrameData, name: string | null, column: Column | u
   if (column && hasType(column, type, type.custom)) return column;
   const custom = type.custom === null ? null : lookUp(frame.engine.registry, 'dtypes', type.custom);
   const cast =
-    column && countPresent(column) > 0
+    column && isFilled(column)
       ? castColumn(withoutDictionary(column), custom ?? type.dtype, name)
       : makeColumn({ ...gapsColumn(type.dtype, frame.labels.length), custom });
   const timed = toTimeUnit(cast, type.unit);

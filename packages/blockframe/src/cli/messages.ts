@@ -22,7 +22,7 @@ export function printableJson(value: unknown, indent?: number): string {
 const WORDS =
   'sep|decimal|thousands|header|names|encoding|format|comment|prefix|dtype|clean|sentinel|threads|lists|orient';
 const NAMES =
-  'skiprows|nrows|usecols|quotechar|dayfirst|naValues|parseDates|recordPath|maxLevel|maxColumns|maxRowBytes|maxDecompressedBytes|onBadRow|escapeFormulas';
+  'skiprows|nrows|usecols|quotechar|dayfirst|naValues|parseDates|recordPath|maxLevel|maxColumns|maxRowBytes|maxDecompressedBytes|onBadRow|escapeFormulas|memoryLimit|tempDir';
 const OFFERED = `(?<=\\b(?:[Cc]heck|[Pp]ass(?: another)?|give|name it in|option) )(?:${WORDS})\\b|\\b(?:${WORDS})(?=: | option\\b)`;
 const MENTION = new RegExp(
   `"(?:[^"\\\\]|\\\\.)*"|(\\b(?:${NAMES})\\b|${OFFERED})(: \\[\\d+\\]|: (?=null|false|\\d|"))?`,

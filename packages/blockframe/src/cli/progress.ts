@@ -2,12 +2,12 @@ import type { PrepareProgress } from '../prepare/options.ts';
 import { count } from './table.ts';
 
 export interface ProgressBar {
-  update(progress: PrepareProgress): void;
+  update(progress: Pick<PrepareProgress, 'fraction' | 'rows'> & { stage: keyof typeof STAGES }): void;
   /** Clears the line. The next update draws it again. */
   clear(): void;
 }
 
-const STAGES = { read: 'Reading', write: 'Writing' };
+const STAGES = { read: 'Reading', write: 'Writing', map: 'Mapping', reduce: 'Reducing' };
 const STEPS = 1000;
 
 /** A bar on stderr, if that is a terminal. */
@@ -28,14 +28,18 @@ export async function progressBar(): Promise<ProgressBar | undefined> {
       ) => {
         const filled = Math.round(30 * progress);
         const drawn = `${barCompleteString.slice(0, filled)}${barIncompleteString.slice(filled)} ${Math.floor(100 * progress)}%  `;
-        return `${stage} ${known ? drawn : ''}${rows} rows`;
+        return `${stage} ${known ? drawn : ''}${rows}`;
       },
     },
     Presets.shades_classic,
   );
   return {
     update({ stage, fraction, rows }) {
-      const payload = { stage: STAGES[stage], rows: count(rows), known: !Number.isNaN(fraction) };
+      const payload = {
+        stage: STAGES[stage],
+        rows: Number.isNaN(rows) ? '' : `${count(rows)} rows`,
+        known: !Number.isNaN(fraction),
+      };
       if (bar.isActive) bar.update(STEPS * fraction || 0, payload);
       else bar.start(STEPS, STEPS * fraction || 0, payload);
     },

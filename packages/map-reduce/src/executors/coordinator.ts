@@ -32,9 +32,9 @@ const PARTITIONS_PER_WORKER = 2;
 /** Larger splits gain nothing, and a retry would lose more. */
 const LARGEST_SPLIT = 1 << 24;
 /** The share of the limit for output that waits in memory. It is copied once more on its way to a worker. */
-const HELD_SHARE = 1 / 4;
+const HELD_SHARE = 1 / 8;
 /** The share for rows being worked on, of which sorting and the garbage collector's delay make several copies. */
-const WORKING_SHARE = 1 / 4;
+const WORKING_SHARE = 1 / 8;
 
 function splitFrame(frame: FrameData, workers: number, batchRows: number, bytes: number): PlannedSplit[] {
   const { length } = frame.labels;

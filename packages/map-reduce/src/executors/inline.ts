@@ -30,11 +30,22 @@ export async function* runInline(
     onProgress && ((stage: 'map' | 'reduce', rows: number) => onProgress({ stage, done: (done += rows), total }));
   const run = startRun(engine, job, { params, signal, onRows });
   let blocks: FrameData[] = [];
-  for (const split of splits) for await (const block of mapSplit(run, split)) blocks.push(block);
+  const { mapper, reducer } = run.plan;
+  const [first] = splits;
+  const unchanged = mapper.leftOut && mapper.index === null && Object.keys(mapper.dtypes).length === 0;
+  // A frame that goes straight to the reducer need not have its labels written out first.
+  const direct =
+    unchanged &&
+    reducer !== null &&
+    first?.frame.engine === run.engine &&
+    first.file === undefined &&
+    splits.length === 1;
+  if (direct) blocks.push(first.frame);
+  else for (const split of splits) for await (const block of mapSplit(run, split)) blocks.push(block);
   let schema = blocks.map(schemaOf).reduce(mergeSchemas, EMPTY_SCHEMA);
   checkMapped(run.plan, schema);
   if (needsReduce(run.plan, schema)) {
-    const grouped = schema.rows > 0 ? [groupFrame(stackFrames(blocks), run.plan, groups)] : [];
+    const grouped = schema.rows > 0 ? [groupFrame(stackFrames(blocks), run.plan, groups, direct)] : [];
     blocks = [];
     total = grouped[0]?.frame.labels.length ?? 0;
     done = 0;

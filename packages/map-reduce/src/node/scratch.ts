@@ -20,7 +20,7 @@ function onDisk<T>(parent: string, action: () => T): T {
   } catch (cause) {
     const { code = '', syscall, message } = cause as NodeJS.ErrnoException;
     if (!syscall) throw cause;
-    const wayOut = `${code in FULL ? 'Free some space, or choose' : 'Choose'} another folder with tempDir (--temp-dir).`;
+    const wayOut = `${code in FULL ? 'Free some space, or choose' : 'Choose'} another folder with tempDir.`;
     const text = escapeControls(`Temporary files cannot be kept in ${parent}: ${FULL[code] ?? message}. ${wayOut}`);
     throw new BlockframeError(code in FULL ? 'DISK_FULL' : 'FILE_ERROR', text, { file: parent, cause });
   }

@@ -3,7 +3,8 @@ import {
   BlockframeError,
   gapsColumn,
   groupRows,
-  isText,
+  DTYPES,
+  takeLabels,
   takeColumn,
   withColumns,
   positionOf,
@@ -58,25 +59,28 @@ export function groupOrder(
   return { rows: takeValues(order, rows), starts };
 }
 
+/** Whether equal keys of this column are also the same bits, which the two zeros of a float are not. */
+const repeatsExactly = ({ dtype }: Column): boolean => !['float', 'timedelta'].includes(DTYPES[dtype].kind);
+
 /**
- * All of a frame's rows, grouped and in order.
+ * All of a frame's rows, grouped and in order. With `keepsPositions`, a range of labels follows the rows too.
  * @example reduceGroups(run, [groupFrame(mapped, run.plan)])
  */
-export function groupFrame(frame: FrameData, grouping: Grouping, options?: GroupOptions): GroupedBlock {
+export function groupFrame(
+  frame: FrameData,
+  grouping: Grouping,
+  options?: GroupOptions,
+  keepsPositions: boolean = false,
+): GroupedBlock {
   const { rows, starts } = groupOrder(frame, grouping, options);
   const keys = keyNames(frame, grouping);
-  const isTextKey = frame.data.map(
-    (column, i) => keys.includes(frame.columns[i]) && isText(column.values) && !column.codes,
+  // Copying a key from its group's first row again and again stays in the cache.
+  const firsts = new Int32Array(rows.length);
+  for (let group = 1; group < starts.length; group++)
+    firsts.fill(rows[starts[group - 1]], starts[group - 1], starts[group]);
+  const data = frame.data.map((column, i) =>
+    takeColumn(column, keys.includes(frame.columns[i]) && repeatsExactly(column) ? firsts : rows),
   );
-  // Equal text is the same bytes, and copying a group's first row again and again stays in the cache.
-  const firsts = new Int32Array(isTextKey.includes(true) ? rows.length : 0);
-  for (let group = 0; starts[group] < firsts.length; group++)
-    firsts.fill(rows[starts[group]], starts[group], starts[group + 1]);
-  const data = frame.data.map((column, i) => takeColumn(column, isTextKey[i] ? firsts : rows));
-  return {
-    frame: withColumns(frame, data, takeOwnLabels(frame.labels, rows)),
-    starts,
-    continues: false,
-    complete: true,
-  };
+  const labels = (keepsPositions ? takeLabels : takeOwnLabels)(frame.labels, rows);
+  return { frame: withColumns(frame, data, labels), starts, continues: false, complete: true };
 }

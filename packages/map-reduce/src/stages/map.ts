@@ -2,7 +2,6 @@ import type { FrameData } from '@blockframe/core';
 import {
   BlockframeError,
   columnLabels,
-  countPresent,
   labelsColumn,
   makeFrame,
   positionOf,
@@ -10,7 +9,7 @@ import {
   rangeLabels,
   withColumns,
 } from '@blockframe/core/kit';
-import { stackFrames } from '../schema.ts';
+import { isFilled, stackFrames } from '../schema.ts';
 import { frameBytes, sliceFrame } from '../shuffle/blocks.ts';
 import { groupFrame } from '../shuffle/group.ts';
 import type { StagePlace } from './failure.ts';
@@ -68,7 +67,7 @@ async function* mapRows(run: JobRun, { frame, firstRow = 0, file }: Split): Asyn
 
 /** A column of `frame` that has values and that `other` lacks. */
 const columnBeyond = (frame: FrameData, other: FrameData): string | undefined =>
-  frame.columns.find((name, i) => positionOf(other, name) < 0 && countPresent(frame.data[i]) > 0);
+  frame.columns.find((name, i) => positionOf(other, name) < 0 && isFilled(frame.data[i]));
 
 async function combine(run: JobRun, mapped: FrameData): Promise<FrameData | undefined> {
   if (!run.plan.combiner || mapped.labels.length === 0) return mapped;

@@ -33,7 +33,7 @@ export function dispatch(table: Table, operation: unknown, options: Settings, ge
     const inner = { args, axis, raw: options.raw, naAction: options.naAction, pure: options.pure };
     const each = isFrame(table) ? 'series' : gets;
     return cast(
-      applySeveral(table, operation, axis, (part, one) => dispatch(part, one, inner, each)),
+      applySeveral(table, operation, axis, (part, one) => dispatch(part, one, inner, each), args.length === 0),
       options,
     );
   }

@@ -4,10 +4,11 @@ import {
   encodeColumn,
   isWhole,
   makeColumn,
+  plainAllocate,
   presenceFromRows,
   TextBuilder,
 } from '@blockframe/core/kit';
-import type { Allocate, Column } from '@blockframe/core/kit';
+import type { Column } from '@blockframe/core/kit';
 import type { Returned } from './block-loop.ts';
 import { refusePromise } from './callback.ts';
 
@@ -29,11 +30,9 @@ export class Collector {
   /** The values so far, or for numbers the rows so far. */
   private count = 0;
   private readonly length: number;
-  private readonly allocate: Allocate;
 
-  constructor(length: number, allocate: Allocate) {
+  constructor(length: number) {
     this.length = length;
-    this.allocate = allocate;
   }
 
   /** Whether every value so far was missing. */
@@ -82,10 +81,10 @@ export class Collector {
 
   /** With `asObjects`, values of other kinds are left as they are, to be cast one by one. */
   finish(asObjects: boolean = false): Column {
-    const { kind, length, count, allocate } = this;
+    const { kind, length, count } = this;
     if (kind === 'none') return makeColumn({ dtype: 'float64', values: new Float64Array(length).fill(NaN) });
     if (kind === 'mixed') {
-      return asObjects ? encodeColumn(this.list!, 'object', allocate)! : columnFromValues(this.list!, allocate);
+      return asObjects ? encodeColumn(this.list!, 'object', plainAllocate)! : columnFromValues(this.list!);
     }
     if (kind === 'number') {
       return makeColumn({ dtype: this.whole ? 'int64' : 'float64', values: this.numbers!.fill(NaN, count) });
@@ -112,8 +111,9 @@ export class Collector {
     if (value instanceof Promise) refusePromise();
     const { length } = this;
     const type = this.kind === 'none' ? typeof value : 'mixed';
-    if (type === 'number') this.numbers = this.allocate(Float64Array, length);
-    else if (type === 'boolean') this.flags = this.allocate(Uint8Array, length);
+    // Plain buffers are recycled, where the engine's allocator may have to fault in fresh pages for each result.
+    if (type === 'number') this.numbers = new Float64Array(length);
+    else if (type === 'boolean') this.flags = new Uint8Array(length);
     else if (type === 'string') this.text = new TextBuilder(length, 8 * length);
     else this.list = this.kind === 'none' ? new Array<unknown>(length) : columnToArray(this.finish());
     this.kind = this.list ? 'mixed' : (type as Kind);

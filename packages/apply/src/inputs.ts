@@ -6,11 +6,13 @@ import {
   DTYPES,
   dtypeOf,
   gapOf,
+  generate,
   listOf,
   makeColumn,
   makeFrame,
   perArrayType,
   quote,
+  recordLiteral,
   recordReader,
   sliceColumn,
   toNumbers,
@@ -18,8 +20,9 @@ import {
   valuesOf,
 } from '@blockframe/core/kit';
 import type { Column, Positions } from '@blockframe/core/kit';
+import { boundedCache } from './bounded-cache.ts';
 import type { Callback } from './callback.ts';
-import { keysRead } from './columns-read.ts';
+import { proofsOf } from './proofs.ts';
 
 /** What a callback is called with, once a row. */
 export interface Inputs {
@@ -69,7 +72,7 @@ export const valueInputs = (column: Column): Inputs => ({
 export function recordInputs({ columns, data, labels: { length } }: FrameData, callback: Callback): Inputs {
   const cheap =
     (length + COLUMN_COST) * data.length < WORTH_PARSING || (data.length <= FEW_COLUMNS && data.every(isPlainNumbers));
-  const keys = cheap ? undefined : keysRead(callback);
+  const keys = cheap ? undefined : proofsOf(callback).keysRead;
   const isRead = (_: unknown, i: number): boolean => keys?.has(columns[i]) ?? true;
   return { form: 'record', names: columns.filter(isRead), columns: data.filter(isRead), length };
 }
@@ -95,11 +98,12 @@ export function rawInputs({ columns, data, labels: { length } }: FrameData): Inp
 const intern = (text: string): string => Object.keys({ [text]: 0 })[0];
 const ROWS_TO_REPAY_INTERNING = 256;
 
-const pickStrings = /* @__PURE__ */ perArrayType((strings: readonly string[], positions: Positions) => {
-  const list = new Array<string | null>(positions.length);
-  for (let i = 0; i < positions.length; i++) list[i] = positions[i] < 0 ? null : strings[positions[i]];
-  return list;
-});
+const pickStrings = /* @__PURE__ */ perArrayType(
+  (list: unknown[], strings: readonly string[], positions: Positions) => {
+    for (let i = 0; i < positions.length; i++) list[i] = positions[i] < 0 ? null : strings[positions[i]];
+    return list;
+  },
+);
 
 function columnDecoder(column: Column): (part: Column) => ArrayLike<unknown> {
   if (gapOf(column) !== null) return toNumbers;
@@ -107,19 +111,33 @@ function columnDecoder(column: Column): (part: Column) => ArrayLike<unknown> {
   if (!sharesStrings || column.values.length > column.length) return columnToArray;
   const decoded = columnToArray(valuesOf(column)) as string[];
   const strings = decoded.length * ROWS_TO_REPAY_INTERNING <= column.length ? decoded.map(intern) : decoded;
-  return (part) => pickStrings(strings, valuePositions(part));
+  const list = new Array<unknown>(Math.min(column.length, BLOCK_ROWS)).fill(null);
+  return (part) => pickStrings(list, strings, valuePositions(part));
 }
 
-/** Decodes the block that begins at a row. */
+/** Decodes the block that begins at a row. It may overwrite the block before. */
 export function blockReader({ columns, length }: Inputs): (start: number) => Block {
   const decoders = columns.map(columnDecoder);
   return (start) =>
     columns.map((column, i) => decoders[i](sliceColumn(column, start, Math.min(start + BLOCK_ROWS, length))));
 }
 
-/** Makes the callback's first argument for any row of a block, with no generated code. */
-export function inputReader({ form, names }: Inputs, block: Block): (row: number) => unknown {
-  if (form === 'record') return recordReader(names, block);
+type RecordBinder = (block: Block) => (row: number) => object;
+
+/** With fewer rows, even looking up a compiled literal costs more than it saves. */
+const WORTH_A_LITERAL = 16;
+const cachedBinder = /* @__PURE__ */ boundedCache<RecordBinder | undefined>(64);
+
+function literalReader(names: readonly string[], block: Block): ((row: number) => object) | undefined {
+  const compile = (): RecordBinder | undefined =>
+    generate(['block'], `return (row) => (${recordLiteral(names, (i) => `block[${i}][row]`)});`);
+  return cachedBinder(JSON.stringify(names), compile)?.(block);
+}
+
+/** Makes the first argument for any row of a block, whatever the callback. */
+export function inputReader({ form, names, length }: Inputs, block: Block): (row: number) => unknown {
+  if (form === 'record')
+    return (length >= WORTH_A_LITERAL && literalReader(names, block)) || recordReader(names, block);
   const [values] = block;
   if (form === 'value') return (row) => values[row];
   return (row) => {

@@ -6,7 +6,9 @@ import { checkSynchronous, sourceOf } from './callback.ts';
 import type { Callback } from './callback.ts';
 import { BLOCK_ROWS, blockReader, inputReader } from './inputs.ts';
 import type { Block, Inputs } from './inputs.ts';
+import { proofsOf } from './proofs.ts';
 import type { Results } from './results.ts';
+import { fieldSources, MOST_KEYS } from './split-records.ts';
 
 /** The calls to make and where their results go, whether they are then made in a loop or awaited. */
 export interface Job {
@@ -27,21 +29,22 @@ function callSource({ form, names }: Inputs, cells: readonly string[], argCount:
   return `callback((raw = new Float64Array(${cells.length}), ${stores}raw)${args})`;
 }
 
-/** Checking more columns than this would cost more than a remainder saves. */
-const MOST_CHECKED = 8;
+/** The names next to each `%`, as in `row.a % row.b`. It is only a guess, on which no result depends. */
+const REMAINDER = /(\w{1,64})\W{0,4}%\W{0,4}(?:\w+\.)?(\w*)/g;
 
 /**
  * `int64` is held as doubles, and `%` of doubles is several times slower than of small integers. So a callback
- * with that sign in it is told, row by row, when its integers are small.
+ * that takes a remainder is told, row by row, when those integers are small.
  */
 function rowSource(inputs: Inputs, source: string, argCount: number): [statements: string, call: string] {
-  const { columns, form } = inputs;
+  const { columns, names, form } = inputs;
   const statements = columns.map((_, i) => `const cell${i} = column${i}[row];`).join('');
   const cells = columns.map((_, i) => `cell${i}`);
   const call = callSource(inputs, cells, argCount);
-  const wide = cells.filter((_, i) => columns[i].dtype === 'int64' && !columns[i].presence && !columns[i].custom);
-  if (!source.includes('%') || form === 'raw' || wide.length === 0 || wide.length > MOST_CHECKED)
-    return [statements, call];
+  const operands = source.includes('%') ? [...source.matchAll(REMAINDER)].flatMap((match) => match.slice(1)) : [];
+  const isOperand = (i: number): boolean => (form === 'value' ? operands.length > 0 : operands.includes(names[i]));
+  const wide = cells.filter((_, i) => isOperand(i) && columns[i].dtype === 'int64' && !columns[i].custom);
+  if (form === 'raw' || wide.length === 0) return [statements, call];
   const small = cells.map((cell) => (wide.includes(cell) ? `${cell} | 0` : cell));
   const allSmall = wide.map((cell) => `(${cell} | 0) === ${cell}`).join(' && ');
   return [statements, `${allSmall} ? ${callSource(inputs, small, argCount)} : ${call}`];
@@ -58,15 +61,24 @@ const cachedLoop = /* @__PURE__ */ boundedCache<CallLoop | undefined>(128);
  * V8 inlines a callback only into a loop that has called no other function, closures of one function aside.
  * So each source text gets its own loop, and for long inputs each call site too, as two may have the same text.
  */
-function specialisedLoop({ inputs, args }: Job, callback: Callback): CallLoop | undefined {
+function specialisedLoop({ inputs, args }: Job, callback: Callback, keys?: readonly string[]): CallLoop | undefined {
   const source = sourceOf(callback);
   const [statements, call] = rowSource(inputs, source, args.length);
   const arrays = inputs.columns.map((column) => (column.presence ? 'sparse' : column.dtype));
   const site = inputs.length >= WORTH_LOCATING ? new Error().stack : '';
-  return cachedLoop(`${source}\n${call}\n${arrays}\n${site}`, () => {
+  return cachedLoop(`${source}\n${call}\n${arrays}\n${!keys}\n${site}`, () => {
     const lists = inputs.columns.map((_, i) => `const column${i} = block[${i}];`).join('');
-    return compileBlockLoop(`const { callback, args, block } = given; let raw; ${lists}`, statements, [call]);
+    const setUp = `const { callback, args, block } = given; let raw; ${lists}`;
+    if (keys) return compileBlockLoop(setUp, `${statements} const record = ${call};`, fieldSources(keys));
+    return compileBlockLoop(setUp, statements, [call]);
   });
+}
+
+/** The keys to expand, if they are known in advance. The returned records are then never allocated either. */
+function keysToExpand({ inputs, results }: Job, callback: Callback): readonly string[] | undefined {
+  if (results.shape.resultType !== 'expand' || inputs.length < BLOCK_ROWS) return undefined;
+  const keys = proofsOf(callback).keysReturned;
+  return keys && keys.length <= MOST_KEYS ? keys : undefined;
 }
 
 function callPlainly(
@@ -92,15 +104,17 @@ function callPlainly(
 export function callEach(job: Job, callback: Callback): void {
   checkSynchronous(callback);
   const { inputs, args, results, fail } = job;
-  const loop = inputs.length >= WORTH_COMPILING ? specialisedLoop(job, callback) : undefined;
-  const returned = loop ? [makeReturned(Math.min(inputs.length, BLOCK_ROWS))] : [];
+  const keys = keysToExpand(job, callback);
+  const loop = inputs.length >= WORTH_COMPILING ? specialisedLoop(job, callback, keys) : undefined;
+  const returned = loop ? (keys ?? ['result']).map(() => makeReturned(Math.min(inputs.length, BLOCK_ROWS))) : [];
   const readBlock = blockReader(inputs);
   for (let start = 0; start < inputs.length; start += BLOCK_ROWS) {
     const count = Math.min(BLOCK_ROWS, inputs.length - start);
     const block = readBlock(start);
     if (loop) {
       loop({ callback, args, block }, count, returned, (cause, row) => fail(cause, start + row));
-      results.add(start, count, returned[0]);
+      if (keys) results.addFields(start, count, keys, returned);
+      else results.add(start, count, returned[0]);
     } else {
       callPlainly(job, callback, block, start, count);
     }

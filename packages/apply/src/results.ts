@@ -65,7 +65,7 @@ export class Results {
   private splitter: { keys: readonly string[]; split: RecordSplitter } | undefined;
   private readonly table: Table;
   private readonly calls: number;
-  private readonly shape: Shape;
+  readonly shape: Shape;
   private readonly target: CastTarget | undefined;
 
   constructor(table: Table, calls: number, shape: Shape) {
@@ -73,7 +73,7 @@ export class Results {
     this.calls = calls;
     this.shape = shape;
     this.target = targetOf(table.engine, shape.dtype);
-    this.single = new Collector(calls, table.engine.allocate);
+    this.single = new Collector(calls);
     if (shape.resultType === 'broadcast') shape.names!.forEach((name, place) => this.field(place, name));
   }
 
@@ -88,6 +88,12 @@ export class Results {
     }
     this.single.add(start, count, returned);
     if (!this.single.isBlank()) this.expands = false;
+  }
+
+  /** Takes the fields of the records that the calls from `start` returned. */
+  addFields(start: number, count: number, keys: readonly string[], fields: readonly Returned[]): void {
+    fields.forEach((field, place) => this.field(place, keys[place]).add(start, count, field));
+    this.expands = true;
   }
 
   set(call: number, value: unknown): void {
@@ -127,10 +133,8 @@ export class Results {
     const keys = this.splitter?.keys ?? Object.keys(records[0]);
     this.splitter ??= { keys, split: recordSplitter(keys, Math.min(this.calls, BLOCK_ROWS)) };
     const fields = this.splitter.split(records);
-    if (!fields) return false;
-    fields.forEach((field, place) => this.field(place, keys[place]).add(start, records.length, field));
-    this.expands = true;
-    return true;
+    if (fields) this.addFields(start, records.length, keys, fields);
+    return fields !== undefined;
   }
 
   private canExpand(value: unknown): boolean {
@@ -143,7 +147,7 @@ export class Results {
   private field(place: number, key: string | number): Collector {
     if (this.lastKeys[place] !== key) {
       const name = String(key);
-      if (!this.fields.has(name)) this.fields.set(name, new Collector(this.calls, this.table.engine.allocate));
+      if (!this.fields.has(name)) this.fields.set(name, new Collector(this.calls));
       this.lastKeys[place] = key;
       this.lastFields[place] = this.fields.get(name)!;
     }

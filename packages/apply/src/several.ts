@@ -33,12 +33,20 @@ function combine(origin: Table, names: readonly string[], results: readonly unkn
   );
 }
 
-function runEach(table: Table, operations: object, run: RunOne): Table {
+/** The results of reducers that can share their passes over a Series; else undefined. */
+function runTogether(table: Table, operations: readonly unknown[]): unknown[] | undefined {
+  const hooks = operations.map((name) => table.engine.registry.reducers.get(name as string)?.reduceTogether);
+  if (!isSeries(table) || !hooks.every((hook) => hook === hooks[0])) return undefined;
+  return hooks[0]?.(table, operations as string[]);
+}
+
+function runEach(table: Table, operations: object, run: RunOne, together: boolean): Table {
   const entries = named(operations);
+  const listed = entries.map(([, operation]) => operation);
   return combine(
     table,
     entries.map(([name]) => name),
-    entries.map(([, operation]) => run(table, operation)),
+    (together ? runTogether(table, listed) : undefined) ?? listed.map((operation) => run(table, operation)),
   );
 }
 
@@ -58,15 +66,15 @@ function flatten(frame: FrameData, names: readonly string[], results: readonly T
 }
 
 /** A list or a record of functions. On a frame's columns, a record's keys say which column gets which. */
-export function applySeveral(table: Table, operations: object, axis: 0 | 1, run: RunOne): Table {
-  if (!isFrame(table) || axis === 1) return runEach(table, operations, run);
+export function applySeveral(table: Table, operations: object, axis: 0 | 1, run: RunOne, together: boolean): Table {
+  if (!isFrame(table) || axis === 1) return runEach(table, operations, run, together);
   const plan = Array.isArray(operations) ? table.columns.map((name) => [name, operations] as const) : named(operations);
   if (plan.length === 0) return makeFrame(table, [], []);
   const names = plan.map(([name]) => name);
   const anySeveral = plan.some(([, operation]) => isSeveral(operation));
   const results = plan.map(([name, operation]) => {
     const series = col(table, name);
-    if (isSeveral(operation)) return runEach(series, operation, run);
+    if (isSeveral(operation)) return runEach(series, operation, run, together);
     const result = run(series, operation);
     // Beside a list, one reducer is a list of one.
     return anySeveral && !isSeries(result) ? namedValues(series, [named([operation])[0][0]], [result]) : result;

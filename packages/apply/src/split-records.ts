@@ -4,7 +4,7 @@ import type { BlockLoop, Returned } from './block-loop.ts';
 import { boundedCache } from './bounded-cache.ts';
 
 /** A loop with more fields than this is too long for V8 to optimise. */
-const MOST_KEYS = 32;
+export const MOST_KEYS = 32;
 
 /** Leaves any record that is not plain, or lacks exactly these keys in this order, to the general code. */
 const SAME_KEYS = `
@@ -18,11 +18,13 @@ const cachedLoop = /* @__PURE__ */ boundedCache<
   BlockLoop<{ records: readonly unknown[]; keys: readonly string[] }> | undefined
 >(64);
 
+export const fieldSources = (keys: readonly string[]): string[] => keys.map((key) => `record[${literal(key)}]`);
+
 export type RecordSplitter = (records: readonly unknown[]) => readonly Returned[] | undefined;
 
 /** Splits blocks of up to `rows` records into the values of each key, as long as all have just these keys. */
 export function recordSplitter(keys: readonly string[], rows: number): RecordSplitter {
-  const fields = keys.map((key) => `record[${literal(key)}]`);
+  const fields = fieldSources(keys);
   const loop =
     keys.length > MOST_KEYS
       ? undefined

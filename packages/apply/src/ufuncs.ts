@@ -78,7 +78,7 @@ function ufuncColumn(engine: AnyEngine, column: Column, name: string | null, ufu
   if (integers && KEEP_INTEGERS.includes(ufunc)) return column;
   if (ufunc === Math.abs) return abs(makeSeries(engine, column, undefined, name)).column;
   return mapValues(column, (source, rowOf) => {
-    const values = engine.allocate(Float64Array, source.length);
+    const values = new Float64Array(source.length);
     loopFor(ufunc, values.length)(values, toNumbers(source), ufunc, (cause, at) =>
       callbackError(cause, name, rowOf(at)),
     );

@@ -4,11 +4,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Frame, OpenSchema, Unchecked } from '@blockframe/core';
 import { buildFrame, NUMBER_DTYPES, tableCases } from '@blockframe/testing';
-import { keysRead } from '../src/columns-read.ts';
+import { proofsOf } from '../src/proofs.ts';
 import { bf, cycle, LONG, thrownBy, withCode } from './engine.ts';
 
 type Any = Frame<OpenSchema, (typeof bf)['$plugins']>;
 const compile = (source: string) => new Function(`return ${source}`)() as (row: Unchecked) => Unchecked;
+
+const keysRead = (callback: (row: unknown) => unknown) => proofsOf(callback).keysRead;
 
 const frames = fc
   .tuple(tableCases({ a: { dtypes: NUMBER_DTYPES }, b: { dtypes: ['int64'] }, c: {} }), fc.constantFrom(0, 0, 0, 1400))
@@ -96,7 +98,21 @@ test('expanded records are the frame that those records make', () => {
   );
 });
 
-test.each([2, LONG])('with %i rows, odd names are safe and each row is its own', (length) => {
+test.each([
+  '(r) => ({ x: r.i % 2 ? "a" : r.i, 1: r.i > 3, x2: null, ["y"]: r.i / 2, x2: [r.i] })',
+  '({ i }) => { const half = i / 2; return { half, odd: i % 2 === 1 || null }; }',
+  '({ i }) => { if (i === 4100) return { z: 1 }; return { x: i }; }',
+  '({ i }) => ({ x: i, ...(i > 4100 && { z: 1 }) })',
+  '({ i }) => ({ [i > 4100 ? "z" : "x"]: i })',
+  '({ i }) => ({ __proto__: null, x: i })',
+])('%s expands to the frame of its records', (source) => {
+  const df = bf.frame({ i: [...Array(LONG).keys()] });
+  const got = df.apply(compile(source), { axis: 1, resultType: 'expand' });
+  const want = bf.frame(df.toRecords().map(compile(source)));
+  expect([got.columns, got.equals(want)]).toEqual([want.columns, true]);
+});
+
+test.each([2, 20, LONG])('with %i rows, odd names are safe and each row is its own', (length) => {
   const names = ['__proto__', 'a"b', 'c\nd', '\u2028', '${x}', '*/', 'constructor'];
   const df = bf.frame(Object.fromEntries(names.map((name, i) => [name, cycle([i, 9], length)])));
   const kept: Record<string, number>[] = [];

@@ -12,8 +12,8 @@ const INT64 = { a: 'int64', b: 'int64', c: 'int64', d: 'int64', e: 'int64' } as 
 type Five = Record<(typeof NAMES)[number], Int32Array>;
 type FiveRow = Record<keyof Five, number>;
 
-const five = (rows: number): Five =>
-  Object.fromEntries(NAMES.map((name, i) => [name, integers(rows, 1000, 11 + i)])) as Five;
+const five = (rows: number, below: number = 1000): Five =>
+  Object.fromEntries(NAMES.map((name, i) => [name, integers(rows, below, 11 + i)])) as Five;
 
 /** A program runs many callbacks, and a loop that they share is slow for all of them. */
 function runOtherCallbacks(): void {
@@ -113,47 +113,55 @@ const ROW_ARQUERO = 'd.a % 3 ? d.c * d.d : d.e';
 const LOOKUP = new Map(Array.from({ length: 1000 }, (_, i) => [i, i / 8]));
 
 let serial = 0;
+const freshExpression = (): string => `d.b < ${1000 + serial++} ? (${ROW_ARQUERO}) : 0`;
 
-export const workloads: Workload[] = [
+/** Products below 2^31 are small integers to V8, which Arquero's arrays hold without boxing, so both are timed. */
+const headline = (suffix: string, inputs: (rows: number) => Five): Workload[] => [
   onFive(
-    'series apply',
+    `series apply${suffix}`,
     'series.apply',
     (df) => df.col('a').apply((x) => x * x),
     's.apply(lambda x: x * x)',
     derived('d.a * d.a'),
     {
       rows: [5e6],
+      inputs,
       python: { polars: [POLARS, 'df["a"] * df["a"]'] },
       goals: { pandas: 30, js: 4 },
     },
   ),
-  onFive('column apply', 'frame.apply', (df) => df.apply((c) => c.mul(c)), 'df.apply(lambda c: c * c)', undefined, {
-    rows: [5e6],
-    python: { polars: [POLARS, 'df.select(pl.all() * pl.all())'] },
-    goals: { pandas: 0.5 },
-  }),
   onFive(
-    'row apply',
+    `row apply${suffix}`,
     'frame.apply',
     (df) => df.apply((r) => (r.a % 3 ? r.c * r.d : r.e), { axis: 1 }),
     ROW_PANDAS,
     derived(ROW_ARQUERO),
     {
       rows: [5e5],
+      inputs,
       python: {
         polars: [POLARS, 'df.select(pl.when(pl.col("a") % 3 != 0).then(pl.col("c") * pl.col("d")).otherwise("e"))'],
       },
       goals: { pandas: 300, js: 2 },
     },
   ),
+];
+
+export const workloads: Workload[] = [
+  ...headline('', (rows) => five(rows, 1e6)),
+  ...headline(', small integers', five),
+  onFive('column apply', 'frame.apply', (df) => df.apply((c) => c.mul(c)), 'df.apply(lambda c: c * c)', undefined, {
+    rows: [5e6],
+    python: { polars: [POLARS, 'df.select(pl.all() * pl.all())'] },
+    goals: { pandas: 0.5 },
+  }),
   // Each call is the first with its source text, so no loop or parse is reused.
   onFive(
     'first call',
     'frame.apply',
-    (df) =>
-      df.apply(new Function('d', `return ${ROW_ARQUERO} /* ${serial++} */`) as (row: FiveRow) => number, { axis: 1 }),
+    (df) => df.apply(new Function('d', `return ${freshExpression()}`) as (row: FiveRow) => number, { axis: 1 }),
     ROW_PANDAS,
-    onTable((table) => table.derive({ z: `d => ${ROW_ARQUERO} /* ${serial++} */` }).select('z')),
+    onTable((table) => table.derive({ z: `d => ${freshExpression()}` }).select('z')),
     { rows: [100] },
   ),
   onText(

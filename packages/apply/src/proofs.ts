@@ -1,3 +1,4 @@
+// What a callback's source proves about its calls. Anything in doubt proves nothing.
 import { parseExpressionAt } from 'acorn';
 import type { AnyNode, Function as FunctionNode, Options } from 'acorn';
 import { boundedCache } from './bounded-cache.ts';
@@ -97,9 +98,7 @@ function addKeysRead(node: AnyNode, row: string | undefined, keys: Set<string>, 
   );
 }
 
-function findKeysRead(source: string): ReadonlySet<string> | undefined {
-  const parsed = parseFunction(source);
-  if (!parsed) return undefined;
+function findKeysRead(parsed: FunctionNode): ReadonlySet<string> | undefined {
   const keys = new Set<string>();
   const first = parsed.params.at(0);
   const row = first?.type === 'Identifier' ? first.name : undefined;
@@ -108,10 +107,32 @@ function findKeysRead(source: string): ReadonlySet<string> | undefined {
   return parts.every((part) => addKeysRead(part, row, keys, true)) ? keys : undefined;
 }
 
-const cachedKeys = /* @__PURE__ */ boundedCache<ReadonlySet<string> | undefined>(256);
+function findKeysReturned({ body, async, generator }: FunctionNode, source: string): readonly string[] | undefined {
+  const last = body.type === 'BlockStatement' ? body.body.at(-1) : undefined;
+  const isOnlyReturn = last?.type === 'ReturnStatement' && source.indexOf('return') === source.lastIndexOf('return');
+  const result = isOnlyReturn ? last.argument : body;
+  if (async || generator || result?.type !== 'ObjectExpression') return undefined;
+  const keys = result.properties.map((property) =>
+    property.type === 'Property' && property.kind === 'init' ? staticKey(property.key, property.computed) : undefined,
+  );
+  if (keys.includes(undefined) || keys.includes('__proto__')) return undefined;
+  // An object lists each key once, and those that are indices first.
+  return Object.keys(Object.fromEntries(keys.map((key) => [key, null])));
+}
 
-/** The only keys of its first argument that a function can see, or undefined if its source does not prove that. */
-export function keysRead(callback: Callback): ReadonlySet<string> | undefined {
+export interface Proofs {
+  /** The only keys of its first argument that the function can see. */
+  readonly keysRead?: ReadonlySet<string>;
+  /** The keys of the object literal that it always returns. */
+  readonly keysReturned?: readonly string[];
+}
+
+const cachedProofs = /* @__PURE__ */ boundedCache<Proofs>(256);
+
+export function proofsOf(callback: Callback): Proofs {
   const source = sourceOf(callback);
-  return cachedKeys(source, () => findKeysRead(source));
+  return cachedProofs(source, () => {
+    const parsed = parseFunction(source);
+    return parsed ? { keysRead: findKeysRead(parsed), keysReturned: findKeysReturned(parsed, source) } : {};
+  });
 }

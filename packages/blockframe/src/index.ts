@@ -3,7 +3,7 @@ import { engine } from './engine.ts';
 export { engine };
 
 export const { series, frame, concat, bn } = engine;
-export const { read, readCsv, readArrow, readParquet } = engine;
+export const { read, readCsv, readJson, readNdjson, readArrow, readParquet } = engine;
 export const { jsonNormalize, toNumeric, toDatetime } = engine;
 export const { crosstab, cut, qcut } = engine;
 export const { encoder, encoderFromJSON, pipeline } = engine;

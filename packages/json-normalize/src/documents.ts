@@ -1,5 +1,13 @@
-import { BlockframeError, layoutOf, presentRows, quote, textByteLength, TextCursor } from '@blockframe/core/kit';
-import type { Column, Text } from '@blockframe/core/kit';
+import {
+  BlockframeError,
+  layoutOf,
+  presentRows,
+  quote,
+  takeValues,
+  textByteLength,
+  TextCursor,
+} from '@blockframe/core/kit';
+import type { Column, Text, TextChunk } from '@blockframe/core/kit';
 import type { JsonChunk } from './chunks.ts';
 import { BadRows } from './faults.ts';
 import type { DocumentPlace } from './faults.ts';
@@ -12,6 +20,7 @@ import { mergeJsonSummaries } from './schema.ts';
 import type { JsonSchema, JsonSummary } from './schema.ts';
 import { TextFlattener } from './text/flattener.ts';
 import type { RowForm } from './text/flattener.ts';
+import type { Documents } from './text/short-cut.ts';
 import type { JsonSpan } from './text/spans.ts';
 import { Fault, JsonSource, skipSpace } from './text/syntax.ts';
 
@@ -22,7 +31,7 @@ export interface DocumentOptions extends FlattenOptions, RecordPathOptions, Omit
 
 /**
  * Turns JSON documents into columns; readers are built on it. It does not check for unknown options.
- * @example const table = new DocumentTable({}, bytes.length); table.add(new JsonSource(bytes), 0, bytes.length); table.finish()
+ * @example const table = new DocumentTable({}, 0); table.addColumn(column, 'data', 0); table.finish()
  */
 export class DocumentTable {
   private readonly flattener: TextFlattener;
@@ -40,8 +49,7 @@ export class DocumentTable {
     this.walker = new RecordWalker(options, SPAN_INSPECTOR, collectSpans, (record) => addSpan(flattener, record));
   }
 
-  /** Adds the document between these offsets, or returns a fault to pass to `reject`. */
-  add(source: JsonSource, start: number, end: number): Fault | undefined {
+  private add(source: JsonSource, start: number, end: number): Fault | undefined {
     if (!this.walker) return this.flattener.add(source, start, end);
     try {
       return source.check(start, end) ?? void this.walker.add({ source, start: skipSpace(source.bytes, start), end });
@@ -51,24 +59,54 @@ export class DocumentTable {
     }
   }
 
-  /** Throws the error for a fault, or under `errors: 'coerce'` sets a malformed document aside. */
-  reject(fault: Fault, place: DocumentPlace, span: JsonSpan): void {
-    this.badRows.reject(fault, place, span);
+  /**
+   * Adds documents `from` up to `to`. A fault is thrown as an error at `placeOf` its document; under
+   * `errors: 'coerce'` a malformed document is set aside, and leaves a row of gaps if `keepRow`.
+   */
+  addAll(
+    documents: Documents,
+    from: number,
+    to: number,
+    placeOf: (i: number) => DocumentPlace,
+    keepRow: boolean,
+  ): void {
+    const { source, bounds, stride } = documents;
+    for (let i = from; i < to; i++) {
+      if (!this.walker && (i = this.flattener.addFamiliar(documents, i, to)) === to) break;
+      // As small integers, or the scanner would be compiled for doubles.
+      const start = bounds[stride * i] | 0;
+      const end = bounds[stride * i + 1] | 0;
+      const fault = this.add(source, start, end);
+      if (!fault) continue;
+      this.badRows.reject(fault, placeOf(i), { source, start, end });
+      if (keepRow) this.addGaps(1);
+    }
+  }
+
+  private addGaps(count: number): void {
+    for (let i = 0; i < count && !this.walker; i++) this.flattener.addGap();
   }
 
   /** Adds a row for each row of a text column. A gap, or a document that is set aside, gives a row of gaps. */
   addColumn(column: Column, name: string | undefined, rowOffset: number): void {
-    let next = 0;
-    const fillTo = (row: number): void => {
-      for (; next < row; next++) if (!this.walker) this.flattener.addGap();
-    };
-    forEachText(column, (source, start, end, row) => {
-      if (next < row) fillTo(row);
-      const fault = this.add(source, start, end);
-      if (fault) this.reject(fault, { row: rowOffset + row, column: name }, { source, start, end });
-      else next++;
-    });
-    fillTo(column.length);
+    const rows = column.presence && presentRows(column.presence);
+    let nextRow = 0;
+    let firstEntry = 0;
+    for (const { bytes, offsets } of textChunks(column)) {
+      const count = offsets.length - 1;
+      const documents: Documents = { source: new JsonSource(bytes), bounds: offsets, stride: 1, count };
+      const rowOf = (i: number): number => (rows ? rows[firstEntry + i] : firstEntry + i);
+      const placeOf = (i: number): DocumentPlace => ({ row: rowOffset + rowOf(i), column: name });
+      for (let from = 0, to; from < count; from = to) {
+        to = rows ? from + 1 : count;
+        while (to < count && rowOf(to) === rowOf(to - 1) + 1) to++;
+        this.addGaps(rowOf(from) - nextRow);
+        this.addAll(documents, from, to, placeOf, true);
+        nextRow = rowOf(to - 1) + 1;
+      }
+      firstEntry += count;
+    }
+    this.addGaps(column.length - nextRow);
   }
 
   /** The number of documents set aside. */
@@ -97,6 +135,17 @@ export class DocumentTable {
   finish(): FlatColumns {
     const flat = this.flattener.finish();
     return this.walker ? this.walker.finish(flat) : flat;
+  }
+}
+
+/** A dictionary is spelt out this many rows at a time. */
+const DECODED_ROWS = 1024;
+
+/** The text of a column's entries, in order. */
+function* textChunks({ values, codes }: Column): Generator<TextChunk> {
+  if (!codes) return yield* (values as Text).chunks;
+  for (let at = 0; at < codes.length; at += DECODED_ROWS) {
+    yield* takeValues(values as Text, codes.subarray(at, at + DECODED_ROWS)).chunks;
   }
 }
 

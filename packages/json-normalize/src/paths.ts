@@ -90,6 +90,8 @@ export class PathTree {
   readonly settings: FlattenSettings;
   readonly root: Path;
   readonly fields: Field[] = [];
+  /** The paths that have a field, in the order in which they got it. */
+  readonly attached: Path[] = [];
   /** Counts up for each record, so that `seenIn` never needs clearing. */
   record = 0;
   private readonly paths: Path[] = [];
@@ -167,6 +169,7 @@ export class PathTree {
       byName.set(path.name, field);
     }
     field.paths.push(path);
+    this.attached.push(path);
     return (path.field = field);
   }
 

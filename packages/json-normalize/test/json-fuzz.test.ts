@@ -11,9 +11,12 @@ const bf = createEngine(jsonNormalizePlugin());
 test('the scanner agrees with JSON.parse on valid and mutated documents, in any chunks', { timeout: 0 }, () =>
   fuzz(300, (texts) => {
     const maxLevel = texts.pick([0, 1, Infinity, Infinity]);
-    const made = texts.some(12, () => texts.space() + texts.object() + texts.space());
-    const repeats = made.length > 0 && texts.below(10) === 0 ? texts.some(200, () => texts.pick(made)) : [];
-    const documents = [...made, ...repeats].map((text) => (texts.below(4) === 0 ? texts.mutate(text) : text));
+    const made = texts.some(6, () => texts.space() + texts.object() + texts.space());
+    const repeats = made.length > 0 ? texts.some(texts.pick([0, 20, 20, 150]), () => texts.pick(made)) : [];
+    // The kernel starts once this much text has been read, and then takes the documents that it has seen before.
+    const padding = texts.below(3) === 0 ? [] : [`{}${' '.repeat(20_000)}`];
+    const mutated = [...made, ...repeats].map((text) => (texts.below(4) === 0 ? texts.mutate(text) : text));
+    const documents = [...padding, ...mutated];
     const input = bf.series(documents, { dtype: 'string' });
     const records = documents.map(parsedRecord);
     const bad: number[] = [];

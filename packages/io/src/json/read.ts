@@ -70,14 +70,8 @@ function addBlock(table: DocumentTable, block: JsonBlock, options: ReadJsonOptio
     const problem = `orient '${options.orient}' is for an input that is one object, with no recordPath. Leave it out.`;
     throw inputError('BAD_ORIENT', problem, { file });
   }
-  const source = new JsonSource(bytes);
-  for (let at = 0; at < bounds.length; at += 3) {
-    // As small integers, or the scanner would be compiled for doubles.
-    const start = bounds[at] | 0;
-    const end = bounds[at + 1] | 0;
-    const fault = table.add(source, start, end);
-    if (fault) table.reject(fault, { file, line: bounds[at + 2], row: firstRow + at / 3 }, { source, start, end });
-  }
+  const documents = { source: new JsonSource(bytes), bounds, stride: 3, count: bounds.length / 3 } as const;
+  table.addAll(documents, 0, documents.count, (i) => ({ file, line: bounds[3 * i + 2], row: firstRow + i }), false);
 }
 
 /** Gathers blocks into one frame. */

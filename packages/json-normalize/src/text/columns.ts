@@ -3,13 +3,14 @@ import {
   makeText,
   narrowCodes,
   NumberParser,
+  presenceFromBitmap,
   presenceFromRows,
   takeValues,
   TextBuilder,
   toDictionary,
 } from '@blockframe/core/kit';
 import type { Column, ColumnParts, Text } from '@blockframe/core/kit';
-import { BOOL, BROKEN_STRING, ESCAPED_STRING, NEGATIVE_SHORT, NESTED, STRING } from './kinds.ts';
+import { BOOL, BROKEN_STRING, ESCAPED_STRING, NEGATIVE_SHORT, NESTED, NULL, STRING } from './kinds.ts';
 import type { FieldDtype } from './kinds.ts';
 import { copyBytes } from './pool.ts';
 import type { Pool } from './pool.ts';
@@ -19,16 +20,16 @@ import type { Entries } from './tape.ts';
 
 type Stored = Pick<ColumnParts, 'values' | 'codes'>;
 
-function toDoubles({ kinds, payloads }: Entries, seen: number, { bytes, offsets }: Pool): Float64Array {
-  const doubles = new Float64Array(payloads);
-  if (seen < 2 << NEGATIVE_SHORT) return doubles;
+/** Short integers are in place already. */
+function toDoubles({ kinds, payloads }: Entries, { bytes, offsets }: Pool): Float64Array {
+  if (!kinds) return payloads;
   const parser = new NumberParser();
-  for (let i = 0; i < doubles.length; i++) {
+  for (let i = 0; i < payloads.length; i++) {
     if (kinds[i] <= NEGATIVE_SHORT) continue;
     parser.parse(bytes, offsets[payloads[i]], offsets[payloads[i] + 1]);
-    doubles[i] = parser.value;
+    payloads[i] = parser.value;
   }
-  return doubles;
+  return payloads;
 }
 
 /** The low 64 bits of each integer, worked out in two halves so that no bigint is made. */
@@ -37,7 +38,7 @@ function toWords({ kinds, payloads }: Entries, { bytes, offsets }: Pool): ArrayB
   for (let i = 0; i < payloads.length; i++) {
     let low = payloads[i];
     let high = low >> 31;
-    if (kinds[i] > NEGATIVE_SHORT) {
+    if (kinds![i] > NEGATIVE_SHORT) {
       const sign = bytes[offsets[payloads[i]]] === MINUS ? -1 : 1;
       low = high = 0;
       for (let at = offsets[payloads[i]] + +(sign < 0); at < offsets[payloads[i] + 1]; at++) {
@@ -71,10 +72,10 @@ function gatherText(ids: Int32Array, pool: Pool, escaped: boolean): Text {
 }
 
 /** Replaces each id by its code, in order of first appearance, and returns the ids of the codes. */
-function renumber(payloads: Int32Array, codeOf: Int32Array): Int32Array {
+function renumber(payloads: Float64Array, codeOf: Int32Array): Int32Array {
   const ids: number[] = [];
   for (let i = 0; i < payloads.length; i++) {
-    const id = payloads[i];
+    const id = payloads[i] | 0;
     if (codeOf[id] === 0) codeOf[id] = ids.push(id);
     payloads[i] = codeOf[id] - 1;
   }
@@ -85,8 +86,8 @@ function renumber(payloads: Int32Array, codeOf: Int32Array): Int32Array {
 function toMixedText({ kinds, payloads }: Entries, { bytes, offsets }: Pool): Text {
   const builder = new TextBuilder(payloads.length, 8 * payloads.length);
   for (let i = 0; i < payloads.length; i++) {
-    const kind = kinds[i];
-    const payload = payloads[i];
+    const kind = kinds![i];
+    const payload = payloads[i] | 0;
     // JSON has only one way to spell a short integer.
     if (kind <= NEGATIVE_SHORT) builder.pushString(String(kind === BOOL ? payload === 1 : payload));
     else if (kind < STRING || kind > BROKEN_STRING) builder.pushBytes(bytes, offsets[payload], offsets[payload + 1]);
@@ -100,6 +101,12 @@ function toMixedText({ kinds, payloads }: Entries, { bytes, offsets }: Pool): Te
     }
   }
   return builder.finish();
+}
+
+/** Whether making a column of this dtype takes the kind of each value, given the kinds among them. */
+export function needsKinds(dtype: FieldDtype, seen: number): boolean {
+  if (dtype === 'int64' || dtype === 'float64') return seen >= 2 << NEGATIVE_SHORT;
+  return dtype === 'json' ? (seen & ~(1 << NULL)) !== 1 << NESTED : dtype !== 'string' && dtype !== 'bool';
 }
 
 /** Below this many values, a dictionary saves too little to be worth making. */
@@ -120,25 +127,31 @@ export class ColumnMaker {
   /** `seen` has a bit for each kind among the entries, which `dtype` must hold. The entries are spent. */
   make(entries: Entries, dtype: FieldDtype, seen: number, interned: boolean): Column {
     const { values, codes } = this.store(entries, dtype, seen, interned);
-    return makeColumn({ dtype, values, codes, presence: presenceFromRows(entries.rows, this.length) });
+    const presence = (entries.bitmap ? presenceFromBitmap : presenceFromRows)(entries.rows, this.length);
+    return makeColumn({ dtype, values, codes, presence });
   }
 
   private store(entries: Entries, dtype: FieldDtype, seen: number, interned: boolean): Stored {
     const { pool } = this;
     const { payloads } = entries;
-    if (dtype === 'int64' || dtype === 'float64') return { values: toDoubles(entries, seen, pool) };
+    if (dtype === 'int64' || dtype === 'float64') return { values: toDoubles(entries, pool) };
     if (dtype === 'bool') return { values: new Uint8Array(payloads) };
     if (dtype === 'bigint64') return { values: new BigInt64Array(toWords(entries, pool)) };
     if (dtype === 'biguint64') return { values: new BigUint64Array(toWords(entries, pool)) };
-    if (dtype === 'json' && seen >> 1 !== 1 << (NESTED - 1)) return { values: toMixedText(entries, pool) };
+    if (dtype === 'json' && entries.kinds) return { values: toMixedText(entries, pool) };
     const escaped = (seen & (1 << ESCAPED_STRING)) !== 0;
-    if (!interned || payloads.length < FEW_VALUES) return { values: gatherText(payloads, pool, escaped) };
+    if (!interned || payloads.length < FEW_VALUES)
+      return { values: gatherText(new Int32Array(payloads), pool, escaped) };
     const ids = renumber(payloads, (this.codeOf ??= new Int32Array(pool.count)));
     const values = gatherText(ids, pool, escaped);
     if (ids.length === payloads.length) return { values };
-    if (!escaped) return { values, codes: narrowCodes(payloads, ids.length) };
+    const codes = narrowCodes(payloads, ids.length);
+    if (!escaped) return { values, codes };
     // Two spellings can stand for one string, and a dictionary's values must be distinct.
     const merged = toDictionary(makeColumn({ dtype, values }));
-    return { values: merged.values, codes: takeValues(merged.codes!, payloads) };
+    return {
+      values: merged.values,
+      codes: merged.values.length < ids.length ? takeValues(merged.codes!, codes) : codes,
+    };
   }
 }

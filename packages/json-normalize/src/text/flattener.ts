@@ -5,17 +5,25 @@ import { PathTree } from '../paths.ts';
 import type { FlatColumns } from '../paths.ts';
 import { mergeJsonSummaries } from '../schema.ts';
 import type { JsonSchema, JsonSummary } from '../schema.ts';
-import { ColumnMaker } from './columns.ts';
+import { ColumnMaker, needsKinds } from './columns.ts';
 import { dtypeOfKinds } from './kinds.ts';
 import { Scanner } from './scanner.ts';
+import { ShortCut } from './short-cut.ts';
+import type { Documents } from './short-cut.ts';
 import { shapeOfSpan, withoutRepeatedKeys } from './spans.ts';
 import type { JsonSpan } from './spans.ts';
 import { Fault, JsonSource, OPEN_LIST, OPEN_OBJECT, skipSpace } from './syntax.ts';
-import { Tape } from './tape.ts';
+import { Entries, Tape } from './tape.ts';
 import type { Census } from './tape.ts';
+import { sharedWorkspace } from './workspace.ts';
 
 /** A tape takes about this much text, so that its offsets fit 32 bits however long the input is. */
 const TAPE_BYTES = 2 ** 28;
+
+/** The scanner works alone on this many bytes, so that small input never starts WebAssembly. */
+const WORTH_A_KERNEL = 1 << 14;
+/** Even if each fills a window, this many documents cannot overfill a tape. */
+const MOST_FAMILIAR = 4096;
 
 /** A low guess, since the untouched end of a large array costs nothing and growing it does. */
 const BYTES_PER_VALUE = 12;
@@ -30,6 +38,7 @@ export class TextFlattener {
   private readonly tapes: Tape[];
   private readonly form: RowForm;
   private taped = 0;
+  private shortCut: ShortCut | null | undefined;
   private censuses: Census[] | undefined;
 
   constructor(settings: FlattenSettings, form: RowForm, expectedBytes: number) {
@@ -43,14 +52,33 @@ export class TextFlattener {
     this.scanner.tape.endRow();
   }
 
-  /** Adds the document between these offsets as a row; or adds nothing, and returns what is wrong with it. */
-  add(source: JsonSource, start: number, end: number): Fault | undefined {
+  /** Counts text towards the current tape, and starts the next one if that is full. */
+  private charge(size: number): void {
     if (this.taped > TAPE_BYTES) {
       this.tapes.push((this.scanner.tape = new Tape(TAPE_BYTES / BYTES_PER_VALUE)));
       this.taped = 0;
     }
-    this.taped += end - start;
+    this.taped += size;
+  }
+
+  /** Adds the document between these offsets as a row; or adds nothing, and returns what is wrong with it. */
+  add(source: JsonSource, start: number, end: number): Fault | undefined {
+    this.charge(end - start);
     return this.attempt(source, start, end) && this.addWithCare(source, start, end);
+  }
+
+  /** Adds the documents from `from` that need no scanner, if any, and returns the first that must go to `add`. */
+  addFamiliar(documents: Documents, from: number, to: number): number {
+    if (this.shortCut === undefined && this.taped > WORTH_A_KERNEL) {
+      const workspace = this.form === 'object' ? sharedWorkspace() : null;
+      this.shortCut = workspace && new ShortCut(workspace, this.scanner, this.tree);
+    }
+    if (!this.shortCut) return from;
+    this.charge(0);
+    const { bounds, stride } = documents;
+    const next = this.shortCut.take(documents, from, Math.min(to, from + MOST_FAMILIAR));
+    if (next > from) this.taped += bounds[stride * (next - 1) + 1] - bounds[stride * from];
+    return next;
   }
 
   /** Scans in place, with no check for the document's end until it is over. So a fault found here is only a hint. */
@@ -117,19 +145,21 @@ export class TextFlattener {
   finish(schema: JsonSchema = this.ownSchema()): FlatColumns {
     const { tapes, tree } = this;
     const parts = this.takeCensuses().map((census, t): Column[] => {
-      const entriesOf = tapes[t].sortByField(census);
-      const maker = new ColumnMaker(tapes[t].pool, tapes[t].rows);
-      let placed = 0;
-      const columns = schema.fields.map(({ name, kinds, dtype }) => {
+      const tape = tapes[t];
+      const byField = new Array<Entries>(tree.fields.length);
+      const planned = schema.fields.map(({ name, kinds, dtype }) => {
         const field = tree.fieldNamed(name);
         const seen = field ? census.kinds[field.id] : 0;
         if (dtypeOfKinds(kinds | seen) !== dtype) throw notInSchema(name);
-        if (seen > 1) placed++;
-        return maker.make(entriesOf(field?.id ?? -1), dtype, seen, field?.interned ?? false);
+        const entries = new Entries(field ? census.counts[field.id] : 0, tape.rows, needsKinds(dtype, seen));
+        if (field) byField[field.id] = entries;
+        return { entries, dtype, seen, interned: field?.interned ?? false };
       });
-      const filled = census.order.filter((id) => census.kinds[id] > 1).map((id) => tree.fields[id].name);
-      if (placed === filled.length) return columns;
-      throw notInSchema(filled.find((name) => !schema.fields.some((field) => field.name === name))!);
+      const left = census.order.find((id) => census.counts[id] > 0 && !byField[id]);
+      if (left !== undefined) throw notInSchema(tree.fields[left].name);
+      tape.scatter(byField);
+      const maker = new ColumnMaker(tape.pool, tape.rows);
+      return planned.map(({ entries, dtype, seen, interned }) => maker.make(entries, dtype, seen, interned));
     });
     return {
       names: schema.fields.map(({ name }) => name),

@@ -60,8 +60,8 @@ export class Scanner {
   tape: Tape;
   private readonly tree: PathTree;
   /** Each spelling of each key, with its closing quote, and the path that it leads to. */
-  private readonly keys = new Pool();
-  private readonly keyPaths: Path[] = [];
+  readonly keys = new Pool();
+  readonly keyPaths: Path[] = [];
   private compacted: JsonSource | undefined;
 
   constructor(tree: PathTree, tape: Tape) {
@@ -122,7 +122,7 @@ export class Scanner {
     const end = source.skipString(start);
     checkSize(start, end);
     const id = keys.intern(parent.id, source.view, start, end);
-    const path = id < keyPaths.length ? keyPaths[id] : this.addKey(source, start, end, parent, id);
+    const path = keyPaths[id] ?? this.addKey(source, start, end, parent, id);
     path.keyStart = keys.offsets[id];
     path.keySize = end - start;
     return path;

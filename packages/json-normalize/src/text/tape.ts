@@ -1,16 +1,27 @@
+import { presenceBytes } from '@blockframe/core/kit';
 import type { Field } from '../paths.ts';
 import { KIND_BITS, KIND_MASK, NULL } from './kinds.ts';
 import { grown, Pool } from './pool.ts';
 
-/** A field is no longer interned once it has this many distinct texts and most of its texts are distinct. */
+/** A field is no longer interned once it has this many distinct texts and hardly any has come twice. */
 const MANY_DISTINCT = 4096;
 
-/** The values of one field that are not null, in row order. */
-export interface Entries {
-  readonly rows: Int32Array;
-  readonly kinds: Uint8Array;
+/** Takes the values of one field that are not null, in row order. */
+export class Entries {
   /** A short integer or a boolean itself; for any other kind, the id of its text in the pool. */
-  readonly payloads: Int32Array;
+  readonly payloads: Float64Array;
+  readonly kinds: Uint8Array | null;
+  /** The rows, as a bitmap or as a list: whichever the column will keep. */
+  readonly rows: Int32Array;
+  readonly bitmap: boolean;
+  filled = 0;
+
+  constructor(count: number, length: number, withKinds: boolean) {
+    this.payloads = new Float64Array(count);
+    this.kinds = withKinds ? new Uint8Array(count) : null;
+    this.bitmap = presenceBytes(count, length) < 4 * count;
+    this.rows = new Int32Array(this.bitmap ? (length + 31) >>> 5 : count);
+  }
 }
 
 /** How many values each field has and of which kinds, and the fields in order of first appearance. */
@@ -24,18 +35,23 @@ function countTags(cells: Int32Array, used: number, tallies: Int32Array, firstSe
   for (let at = 0; at < used; at += 2) if (tallies[cells[at]]++ === 0) firstSeen.push(cells[at]);
 }
 
-function scatter(cells: Int32Array, rowEnds: Int32Array, next: Int32Array, { rows, kinds, payloads }: Entries): void {
-  for (let row = 0, at = 0; row < rowEnds.length; row++) {
+function scatter(cells: Int32Array, rowEnds: Int32Array, from: number, to: number, byField: readonly Entries[]): void {
+  for (let row = from, at = from === 0 ? 0 : rowEnds[from - 1]; row < to; row++) {
     for (const end = rowEnds[row]; at < end; at += 2) {
       const tag = cells[at];
       if ((tag & KIND_MASK) === NULL) continue;
-      const place = next[tag >> KIND_BITS]++;
-      rows[place] = row;
-      kinds[place] = tag & KIND_MASK;
-      payloads[place] = cells[at + 1];
+      const entries = byField[tag >> KIND_BITS];
+      const place = entries.filled++;
+      entries.payloads[place] = cells[at + 1];
+      if (entries.bitmap) entries.rows[row >>> 5] |= 1 << row;
+      else entries.rows[place] = row;
+      if (entries.kinds !== null) entries.kinds[place] = tag & KIND_MASK;
     }
   }
 }
+
+/** Loops go in steps, so that a first call moves on to compiled code early. */
+const STEP = 2048;
 
 /**
  * The values of many documents in reading order. Columns are made only at the end, when each one's dtype and
@@ -68,7 +84,7 @@ export class Tape {
     const fresh = pool.count;
     const id = pool.intern(field.id, from, start, end);
     field.texts++;
-    if (id === fresh && ++field.distinctTexts > MANY_DISTINCT) field.interned = 2 * field.distinctTexts < field.texts;
+    if (id === fresh && ++field.distinctTexts > MANY_DISTINCT) field.interned = field.distinctTexts < 0.9 * field.texts;
     this.push(field, kind, id);
   }
 
@@ -77,6 +93,22 @@ export class Tape {
     this.rowEnds[this.rows++] = this.used;
   }
 
+  /** Writes cells after the last row. They count once `endRows` is called. */
+  copyCells(cells: Int32Array): void {
+    const needed = this.used + cells.length;
+    if (needed > this.cells.length) this.cells = grown(this.cells, 2 * needed);
+    this.cells.set(cells, this.used);
+  }
+
+  endRows(ends: Int32Array): void {
+    const rows = this.rows + ends.length;
+    if (rows > this.rowEnds.length) this.rowEnds = grown(this.rowEnds, 4 * rows);
+    this.rowEnds.set(ends, this.rows);
+    this.rows = rows;
+    this.undoRow();
+  }
+
+  /** Drops the cells after the last row. */
   undoRow(): void {
     this.used = this.rows === 0 ? 0 : this.rowEnds[this.rows - 1];
   }
@@ -97,21 +129,10 @@ export class Tape {
     return { order, counts, kinds };
   }
 
-  /** Sorts the values by field, and returns a way to get one field's. An unknown field has none. */
-  sortByField({ counts }: Census): (id: number) => Entries {
-    const ends = new Int32Array(counts.length);
-    let total = 0;
-    counts.forEach((count, id) => (ends[id] = (total += count) - count));
-    const all = { rows: new Int32Array(total), kinds: new Uint8Array(total), payloads: new Int32Array(total) };
-    scatter(this.cells, this.rowEnds.subarray(0, this.rows), ends, all);
-    return (id) => {
-      const end = ends[id] ?? 0;
-      const start = end - (counts[id] ?? 0);
-      return {
-        rows: all.rows.subarray(start, end),
-        kinds: all.kinds.subarray(start, end),
-        payloads: all.payloads.subarray(start, end),
-      };
-    };
+  /** Hands each value to the entries of its field. */
+  scatter(byField: readonly Entries[]): void {
+    for (let row = 0; row < this.rows; row += STEP) {
+      scatter(this.cells, this.rowEnds, row, Math.min(row + STEP, this.rows), byField);
+    }
   }
 }

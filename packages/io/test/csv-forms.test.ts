@@ -151,6 +151,13 @@ describe('dtypes come from every value', () => {
     expect(df.col('b').toArray()).toEqual([...Array(500).fill(['ash', null, 'elm']).flat(), long, 'fir']);
   });
 
+  test.each([50, 30_000])('a column that starts with gaps and has %i values at the end', (count) => {
+    const values = Array.from({ length: 60_000 }, (_, i) => (i % 100 === 0 || i >= 60_000 - count ? i : NaN));
+    const df = bf.readCsv(`a,b\n${values.map((value) => `${value === value ? value : ''},k`).join('\n')}\n,\n`);
+    expect(df.col('a').equals(bf.series(values, { name: 'a' }))).toBe(true);
+    expect(df.data[0].presence !== null).toBe(count === 50);
+  });
+
   test('names are made distinct', () => {
     expect(bf.readCsv(',a,a,a.1\n1,2,3,4\n').columns).toEqual(['Unnamed: 0', 'a', 'a.2', 'a.1']);
   });

@@ -46,7 +46,7 @@ const TABLES: Record<string, [rows: number[], make: (rows: number) => Columns]> 
   'wide and sparse': [[2e4], (rows) => columnsOf(150, (seed) => floats(rows, { seed, gaps: 0.94 }).map(Math.floor))],
 };
 
-function saved(name: string, columns: Columns): { path: string } {
+function saved(name: string, columns: Columns): { path: string; rows: number } {
   const cell = (value: number | string): string =>
     typeof value === 'number'
       ? String(value === value ? value : '')
@@ -57,13 +57,13 @@ function saved(name: string, columns: Columns): { path: string } {
   const lines = Array.from({ length: lists[0].length }, (_, row) => lists.map((list) => cell(list[row])).join());
   const path = inputPath(`${name}.csv`);
   writeFileSync(path, `${Object.keys(columns).join()}\n${lines.join('\n')}\n`);
-  return { path };
+  return { path, rows: lines.length };
 }
 
 const arqueroFromPath =
-  ({ path }: { path: string }) =>
+  ({ path, rows }: { path: string; rows: number }) =>
   (): unknown =>
-    aq.fromCSV(readFileSync(path, 'utf8'), { autoMax: Infinity });
+    aq.fromCSV(readFileSync(path, 'utf8'), { autoMax: rows });
 
 function reading(name: string, [rows, make]: (typeof TABLES)[string]): Workload {
   return workload({
@@ -110,7 +110,7 @@ export const workloads: Workload[] = [
     name: 'readCsv',
     covers: ['readFile', 'read'],
     rows: [2e5],
-    inputs: (rows) => ({ path: eventLog(rows) }),
+    inputs: (rows) => ({ path: eventLog(rows), rows }),
     ours:
       ({ path }) =>
       () =>

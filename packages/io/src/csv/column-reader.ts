@@ -6,6 +6,7 @@ import { CellParser, POINT } from './cell-parser.ts';
 import { COMMA } from './dialect.ts';
 import { isEscaped } from './formulas.ts';
 import type { CsvColumn, CsvLayout } from './layout.ts';
+import { NumberList } from './number-list.ts';
 import { fieldText, NO_MARK } from './record.ts';
 import { RowScanner } from './rows.ts';
 import type { Batch } from './rows.ts';
@@ -33,9 +34,6 @@ const NAMED_KINDS = [kinds.OTHER, kinds.GROUPED, kinds.DATES, kinds.DATE_IN_DOUB
 const NAMED = kinds.WORDS | kinds.POINTS | kinds.COMMAS;
 const EXAMPLE_BYTES = 256;
 const FIRST_LOOKS = 4;
-
-/** Numbers are collected in slabs that grow up to this size. */
-const SLAB_VALUES = 1 << 16;
 
 /** Whether cells of these kinds can only be text, whatever follows. */
 export function mustBeText(seen: number): boolean {
@@ -99,36 +97,32 @@ export class ColumnCells {
     else if (kind === kinds.GAP_WORD) summary.gaps++;
   }
 
-  /** Reads a batch as numbers into `values`, from `start` on. A cell of one of the kinds `refused` is an error. */
-  readNumbers(batch: Batch, values: Float64Array, start: number, refused: number): void {
+  /** A batch as numbers, valid until the next column is read. A cell of one of the kinds `refused` is an error. */
+  readNumbers(batch: Batch, refused: number): Float64Array {
     const { workspace, stride, rows } = batch;
+    const values = workspace?.values.subarray(0, rows) ?? new Float64Array(rows);
     let row = 0;
     // Until a mark is sure, each number with one needs a closer look. The first rows usually settle it.
-    for (
-      const first = workspace ? Math.min(rows, FIRST_LOOKS) : rows;
-      row < first && !(workspace && this.sureMark());
-      row++
-    ) {
-      values[start + row] = this.readNumber(batch, row, refused);
-    }
-    if (!workspace) return;
+    for (; row < rows && (!workspace || (row < FIRST_LOOKS && !this.sureMark())); row++)
+      values[row] = this.readNumber(batch, row, refused);
+    if (!workspace) return values;
     const { kernels, cells, present: others, state } = workspace;
     const cellsAt = cells.byteOffset + 4 * stride * row + 8 * this.column.field;
-    const { quote } = this.layout.dialect;
+    const mark = this.sureMark() || NO_MARK;
     const left = kernels.numbers(
       cellsAt,
       4 * stride,
       rows - row,
-      quote,
-      this.sureMark() || NO_MARK,
-      workspace.values.byteOffset,
+      this.layout.dialect.quote,
+      mark,
+      values.byteOffset + 8 * row,
       others.byteOffset,
       state.byteOffset,
     );
     this.summary.kinds |= state[0];
     this.summary.gaps += state[1];
-    values.set(workspace.values.subarray(0, rows - row), start + row);
-    for (let i = 0; i < left; i++) values[start + row + others[i]] = this.readNumber(batch, row + others[i], refused);
+    for (let i = 0; i < left; i++) values[row + others[i]] = this.readNumber(batch, row + others[i], refused);
+    return values;
   }
 
   /** The decimal mark that this column has shown beyond doubt, so that more of it tells nothing new; or 0. */
@@ -163,10 +157,8 @@ export class ColumnCells {
 export class InferringReader {
   readonly cells: ColumnCells;
   /** All rows so far, as one or the other. Neither is set once text has followed numbers. */
-  numbers: Float64Array[] | undefined = [];
+  numbers: NumberList | undefined = new NumberList();
   texts: Column[] | undefined;
-  private slab = new Float64Array(0);
-  private used = 0;
   private rows = 0;
 
   constructor(cells: ColumnCells) {
@@ -175,26 +167,15 @@ export class InferringReader {
 
   read(batch: Batch): void {
     const { cells } = this;
-    const blank = cells.summary.kinds === 0;
-    if (!this.numbers) this.used = 0;
-    if (this.used + batch.rows > this.slab.length) {
-      this.numbers?.push(this.slab.subarray(0, this.used));
-      this.slab = new Float64Array(batch.rows + Math.min(this.rows, SLAB_VALUES));
-      this.used = 0;
-    }
-    cells.readNumbers(batch, this.slab, this.used, 0);
-    this.used += batch.rows;
+    const { kinds: before, gaps } = cells.summary;
+    const values = cells.readNumbers(batch, 0);
     if (this.numbers && mustBeText(cells.summary.kinds)) {
       this.numbers = undefined;
-      if (blank) this.texts = this.rows > 0 ? [gapsColumn('string', this.rows)] : [];
+      if (before === 0) this.texts = this.rows > 0 ? [gapsColumn('string', this.rows)] : [];
     }
+    this.numbers?.add(values, cells.summary.gaps - gaps);
     this.texts?.push(cells.readText(batch));
     this.rows += batch.rows;
-  }
-
-  /** The numbers in pieces, unless the column is text. */
-  pieces(): Float64Array[] | undefined {
-    return this.numbers && [...this.numbers, this.slab.subarray(0, this.used)];
   }
 }
 
@@ -206,10 +187,9 @@ export function provenText(layout: CsvLayout, firstRows: Uint8Array): boolean[] 
   const parser = new CellParser(layout);
   const readers = layout.columns.map((column) => new ColumnCells(layout, column, parser));
   const onBatch = (batch: Batch): void => {
-    const values = new Float64Array(batch.rows);
     for (const cells of readers) {
       cells.clearGaps(batch);
-      cells.readNumbers(batch, values, 0, 0);
+      cells.readNumbers(batch, 0);
     }
   };
   const scanner = new RowScanner(layout, layout.dataLine, { onBatch, onBadRow: () => undefined });

@@ -2,11 +2,11 @@ import type { AnyEngine, Frame, OpenSchema } from '@blockframe/core';
 import {
   castColumn,
   concatColumns,
-  DTYPES,
   gapsColumn,
   makeColumn,
   makeFrame,
   makeText,
+  plainAllocate,
   rangeLabels,
   resolveDtype,
   sliceColumn,
@@ -87,15 +87,8 @@ function inferringCollector(engine: AnyEngine, cells: ColumnCells): Collector {
     build({ dtype }, rows) {
       if (dtype === 'string')
         return reader.texts ? sliceRows(joinPieces(reader.texts), rows) : gapsColumn('string', rows);
-      const values =
-        dtype === 'bool' ? new Float64Array(rows) : (engine.allocate(DTYPES.float64.array!, rows) as Float64Array);
-      let filled = 0;
-      for (const piece of reader.pieces()!) {
-        values.set(piece.subarray(0, rows - filled), filled);
-        filled = Math.min(filled + piece.length, rows);
-      }
-      const column = makeColumn({ dtype: dtype === 'int64' ? dtype : 'float64', values });
-      return dtype === 'bool' ? castColumn(column, dtype) : column;
+      if (dtype === 'bool') return castColumn(reader.numbers!.finish('float64', rows, plainAllocate), dtype);
+      return reader.numbers!.finish(dtype as 'int64' | 'float64', rows, engine.allocate);
     },
   };
 }

@@ -93,8 +93,7 @@ function readJson(cells: ColumnCells, batch: Batch): Column {
 }
 
 function readNumbers(cells: ColumnCells, batch: Batch, dtype: ValueDtype): Column {
-  const values = new Float64Array(batch.rows);
-  cells.readNumbers(batch, values, 0, kinds.WORDS | (dtype === 'bool' ? 0 : kinds.BOOLEAN));
+  const values = cells.readNumbers(batch, kinds.WORDS | (dtype === 'bool' ? 0 : kinds.BOOLEAN)).slice();
   try {
     return castColumn(makeColumn({ dtype: 'float64', values }), dtype);
   } catch (error) {

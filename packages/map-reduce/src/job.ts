@@ -72,7 +72,7 @@ export type AnyJob = Job<Unchecked, Unchecked>;
  * @example export default defineJob({ mapper: countWords, reducer: Total, groupCols: 'word' });
  */
 export function defineJob<Params extends object = Record<string, Unchecked>, P = unknown>(
-  job: Job<Params, P>,
+  job: Job<Params, NoInfer<P>> & { engine?: EngineCore<P> },
 ): Job<Params, P> {
   planJob(checkJob(job));
   return job;

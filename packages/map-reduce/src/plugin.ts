@@ -1,4 +1,13 @@
-import type { Frame, FrameData, FrameMethods, OpenSchema, Plugin, Unchecked, WithPlugins } from '@blockframe/core';
+import type {
+  EngineCore,
+  Frame,
+  FrameData,
+  FrameMethods,
+  OpenSchema,
+  Plugin,
+  Unchecked,
+  WithPlugins,
+} from '@blockframe/core';
 import type { WorkerFactory } from './executors/executor.ts';
 import { inlineExecutor } from './executors/inline.ts';
 import { serveJob, webWorkersExecutor } from './executors/web-workers.ts';
@@ -48,7 +57,7 @@ export interface MapReduceFunctions extends WithPlugins {
    * @example export default defineJob({ mapper: countWords, reducer: Total, groupCols: 'word' });
    */
   defineJob<Params extends object = Record<string, Unchecked>, P = this['$plugins']>(
-    job: Job<Params, P>,
+    job: Job<Params, NoInfer<P>> & { engine?: EngineCore<P> },
   ): Job<Params, P>;
   /**
    * A copy of a stage that says what one running instance needs, so that an executor runs only as many as fit.

@@ -93,7 +93,9 @@ export const webWorkersExecutor: Executor = {
  */
 export function serveJob(engine: EngineCore, job: AnyJob): void {
   checkJob(job);
-  const scope = globalThis as unknown as Pick<MessagePort, 'postMessage' | 'addEventListener' | 'close'>;
+  const scope = globalThis.self as unknown as MessagePort | undefined;
+  if (!scope || 'document' in scope)
+    throw new BlockframeError('BAD_JOB', "Call serveJob in a Web Worker's entry. Elsewhere, call runJob.");
   const send = (blockframe: unknown): void => scope.postMessage({ blockframe });
   scope.addEventListener('message', async ({ data }) => {
     if (data?.blockframe) send(await answerTask(engine, job, data.blockframe as TaskMessage));

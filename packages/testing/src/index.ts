@@ -4,3 +4,4 @@ export * from './values.ts';
 export * from './models/exact.ts';
 export * from './models/reduction-checks.ts';
 export * from './models/reductions.ts';
+export * from './contract.ts';

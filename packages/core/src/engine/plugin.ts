@@ -13,6 +13,8 @@ export interface Reducer {
   reduce(series: SeriesData, options?: Options): unknown;
   /** Optional, for speed: one value for each group in one go. Undefined leaves it to `reduce`. */
   reduceGroups?(series: SeriesData, groups: Distinct, options?: Options): Column | undefined;
+  /** Optional, for speed: reducers that have the same function here run through it together, with no options. */
+  reduceTogether?(series: SeriesData, names: readonly string[]): unknown[];
 }
 
 /** A file, a stream or bytes in memory, already decompressed. */

@@ -48,3 +48,12 @@ export function eventLog(rows: number, { seed = 1, extension = 'csv' } = {}): st
   renameSync(partial, path);
   return path;
 }
+
+/** The arrays that each bn function is timed on. */
+export const TYPED_ARRAYS = {
+  float64: (rows: number) => floats(rows, { gaps: 0 }),
+  'float64 NaN': (rows: number) => floats(rows),
+  float32: (rows: number) => new Float32Array(floats(rows, { gaps: 0 })),
+  'float32 NaN': (rows: number) => new Float32Array(floats(rows)),
+  int32: (rows: number) => integers(rows, 1e6),
+};

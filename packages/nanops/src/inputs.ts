@@ -5,6 +5,7 @@ import {
   concatColumns,
   dtypeOf,
   dtypeOfArray,
+  gapsColumn,
   isSeries,
   isTypedArray,
   makeColumn,
@@ -65,7 +66,11 @@ const encodedNames = /* @__PURE__ */ new WeakMap<readonly string[], Labels>();
 
 export function namesAsLabels(names: readonly string[]): Labels {
   let labels = encodedNames.get(names);
-  if (!labels) encodedNames.set(names, (labels = columnLabels(columnFromValues(names))));
+  if (!labels)
+    encodedNames.set(
+      names,
+      (labels = columnLabels(names.length > 0 ? columnFromValues(names) : gapsColumn('string', 0))),
+    );
   return labels;
 }
 

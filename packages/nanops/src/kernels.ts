@@ -60,4 +60,9 @@ export interface Accelerator {
   explain(values: NumberArray): Omit<Explanation, 'kernel'>;
   /** One result a row of equally long arrays. Taken if `kernelsFor` takes the first. */
   foldRows(fold: RowFold, arrays: readonly NumberArray[], rules: RowRules): Float64Array;
+  /**
+   * Four doubles for group -1 and for each of `size` groups: its sum, its count, the sum's rounding error and one
+   * unused. They are good until the next call. Taken if `kernelsFor` takes the values; undefined declines.
+   */
+  sumGroups(values: NumberArray, ids: Int32Array, size: number): Float64Array | undefined;
 }

@@ -3,9 +3,10 @@ import type { BigIntArray, NumberArray, TypedArray } from '@blockframe/core/kit'
 import type { Deviations, Kernels, Total } from './kernels.ts';
 import { select } from './selection.ts';
 
+// `value >= -Infinity` tests for a number with no branch, where V8 compiles `value === value` to a jump.
 const count = /* @__PURE__ */ perArrayType((values: NumberArray): number => {
   let present = 0;
-  for (let i = 0; i < values.length; i++) present += +(values[i] === values[i]);
+  for (let i = 0; i < values.length; i++) present += +(values[i] >= -Infinity);
   return present;
 });
 
@@ -71,7 +72,7 @@ export const product = /* @__PURE__ */ perArrayType((values: NumberArray): numbe
   let result = 1;
   for (let i = 0; i < values.length; i++) {
     factors[1] = values[i];
-    result *= factors[+(values[i] === values[i])];
+    result *= factors[+(values[i] >= -Infinity)];
   }
   return result;
 });

@@ -10,7 +10,7 @@ import {
   plainAllocate,
   presentRows,
   sequence,
-  takeColumn,
+  narrowCodes,
   takeLabels,
   toNumbers,
   valueAt,
@@ -38,6 +38,9 @@ import type { Settings } from './settings.ts';
 import { Sweep } from './sweep.ts';
 
 const labelsAt = (labels: Labels, rows: Int32Array): Column => takeLabels(labels, rows).column!;
+
+const namesAt = (names: readonly string[], places: Int32Array): Column =>
+  makeColumn({ ...namesAsLabels(names).column!, codes: narrowCodes(places, names.length) });
 
 export function reduceSample(reduction: Reduction, sample: Sample, settings: Settings, labels?: Labels): unknown {
   checkKind(reduction.name, sample.column, sample.name, reduction.kinds);
@@ -75,10 +78,16 @@ function reduceColumns(
   return allNumbers ? resultColumn(numbers, dtype ?? reduction.dtype('float')) : columnOfResults(results);
 }
 
-function sweepGroups(reduction: Reduction, column: Column, groups: Distinct, settings: Settings): Column {
+function sweepGroups(
+  reduction: Reduction,
+  column: Column,
+  groups: Distinct,
+  settings: Settings,
+  accelerator?: Accelerator,
+): Column {
   const parts = [{ column, ids: idsOfEntries(column, groups.ids) }];
   return reduction.sweep(
-    new Sweep(parts, groups.firsts.length, kindOf(column), () => groupSizes(groups)),
+    new Sweep(parts, groups.firsts.length, kindOf(column), () => groupSizes(groups), accelerator),
     settings,
     false,
   );
@@ -151,7 +160,7 @@ function reduceFrame(
   if (reduction.locates) {
     const places = new Int32Array(result.values as NumberArray);
     if (reduction.locates === 'position') result = resultColumn(new Float64Array(places), 'int64');
-    else result = byRow ? takeColumn(namesAsLabels(chosen.columns).column!, places) : labelsAt(frame.labels, places);
+    else result = byRow ? namesAt(chosen.columns, places) : labelsAt(frame.labels, places);
   }
   return makeSeries(frame, result, byRow ? frame.labels : namesAsLabels(chosen.columns));
 }
@@ -180,6 +189,6 @@ export function reduceGroups(
   if (reduction.locates === 'position') return undefined;
   checkOneAxis(reduction.name, settings);
   checkKind(reduction.name, series.column, series.name, reduction.kinds);
-  const result = sweepGroups(reduction, series.column, groups, settings);
+  const result = sweepGroups(reduction, series.column, groups, settings, acceleratorOf(series.engine, settings));
   return reduction.locates ? labelsAt(series.labels, result.values as Int32Array) : result;
 }

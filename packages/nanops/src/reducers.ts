@@ -44,6 +44,7 @@ function reducerOf(reduction: Reduction): Reducer {
   const read = (options?: Options): Settings => readSettings(reduction.name, options, reduction.options);
   return {
     reduce: (series, options) => reduce(reduction, series, read(options)),
+    reduceTogether: reduceMany,
     reduceGroups: (series, groups, options) => reduceGroups(reduction, series, groups, read(options)),
   };
 }

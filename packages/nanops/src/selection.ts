@@ -44,7 +44,7 @@ const copyPresent = /* @__PURE__ */ perArrayType((values: NumberArray, into: Flo
   let count = 0;
   for (let i = 0; i < values.length; i++) {
     into[count] = values[i];
-    count += +(values[i] === values[i]);
+    count += +(values[i] >= -Infinity);
   }
   return count;
 });

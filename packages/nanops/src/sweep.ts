@@ -1,5 +1,6 @@
 import { perArrayType } from '@blockframe/core/kit';
 import type { Column, DtypeKind, NumberArray } from '@blockframe/core/kit';
+import type { Accelerator } from './kernels.ts';
 import { centredMoments } from './moments.ts';
 import type { Moments } from './moments.ts';
 import { knownCount, numbersOf } from './sample.ts';
@@ -14,7 +15,7 @@ const countInto = /* @__PURE__ */ perArrayType((counts: Float64Array, values: Nu
   for (let i = 0; i < ids.length; i++) counts[ids[i] + 1] += +(values[i] >= -Infinity);
 });
 
-/** A slot is the sum, its rounding error and the count. */
+/** A slot is the sum, the count and the sum's rounding error. */
 const addInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Int32Array) => {
   for (let i = 0; i < ids.length; i++) {
     const value = values[i];
@@ -23,8 +24,8 @@ const addInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: Numbe
     const next = sum + value;
     const added = next - sum;
     slots[at] = next;
-    slots[at + 1] += sum - (next - added) + (value - added);
-    slots[at + 2]++;
+    slots[at + 1]++;
+    slots[at + 2] += sum - (next - added) + (value - added);
   }
 });
 
@@ -92,9 +93,17 @@ export class Sweep {
   readonly kind: DtypeKind;
   /** The rows in each group, gaps included. */
   readonly lengths: () => Int32Array;
+  private readonly accelerator: Accelerator | undefined;
   private counted: Float64Array | undefined;
 
-  constructor(parts: readonly Part[], size: number, kind: DtypeKind, lengths: () => Int32Array) {
+  constructor(
+    parts: readonly Part[],
+    size: number,
+    kind: DtypeKind,
+    lengths: () => Int32Array,
+    accelerator?: Accelerator,
+  ) {
+    this.accelerator = accelerator;
     this.parts = parts;
     this.size = size;
     this.kind = kind;
@@ -128,13 +137,21 @@ export class Sweep {
       if (counts[group] < countNeeded(lengths[group], settings)) visit(group);
   }
 
+  private acceleratedSums(): Float64Array | undefined {
+    if (!this.accelerator || this.parts.length !== 1) return undefined;
+    const [{ column, ids }] = this.parts;
+    const values = numbersOf(column);
+    return this.accelerator.kernelsFor(values) && this.accelerator.sumGroups(values, ids, this.size);
+  }
+
   sums(): Float64Array {
-    const slots = this.run(this.slots(3), addInto);
+    const slots = this.acceleratedSums() ?? this.run(this.slots(3), addInto);
+    const width = (slots.length / (this.size + 1)) | 0;
     const sums = new Float64Array(this.size);
     const counts = (this.counted = new Float64Array(this.size));
-    for (let group = 0, at = 3; group < sums.length; group++, at += 3) {
-      sums[group] = slots[at] + (slots[at + 1] === slots[at + 1] ? slots[at + 1] : 0);
-      counts[group] = slots[at + 2];
+    for (let group = 0, at = width; group < sums.length; group++, at += width) {
+      sums[group] = slots[at] + (slots[at + 2] === slots[at + 2] ? slots[at + 2] : 0);
+      counts[group] = slots[at + 1];
     }
     return sums;
   }

@@ -7,6 +7,7 @@ import { someIs } from './reductions/truth';
 import { filter } from './reductions/selection';
 import { clearSums, countFloats, sumFloats, sumIntegers, sumSquares } from './reductions/sums';
 
+export { addToGroups } from './reductions/groups';
 export { sumPairs } from './reductions/products';
 export { finishTile, foldPieces } from './reductions/rows';
 export { nextUp, selectRank, selectShare } from './reductions/selection';

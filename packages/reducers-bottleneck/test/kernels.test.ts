@@ -1,4 +1,5 @@
 import { createEngine } from '@blockframe/core';
+import { makeSeries } from '@blockframe/core/kit';
 import { nanops, plainKernels } from '@blockframe/nanops';
 import {
   assertModel,
@@ -121,6 +122,36 @@ test('rows across several tiles equal the plain sweep', () => {
         [name]({ axis: 1 })
         .equals(plain.frame(columns)[name]({ axis: 1 })),
     ).toBe(true);
+  }
+});
+
+test.each([3, 20_000])('sums of %i groups equal the plain sweep', (size) => {
+  const groups = {
+    ids: Int32Array.from({ length: 30_001 }, (_, i) => ((noise(i) >>> 4) % (size + 1)) - 1),
+    firsts: new Int32Array(size),
+  };
+  const whole = Array.from(groups.ids, (_, i) => (i % 7 ? noise(i) * 2 ** 21 + 1 : null));
+  for (const values of [
+    whole,
+    ...TYPES.map((type) => type.from(groups.ids, (_, i) => (i % 7 ? noise(i) >> 9 : NaN))),
+  ]) {
+    for (const name of ['sum', 'mean']) {
+      const [fast, slow] = [bf, plain].map((engine) =>
+        makeSeries(plain, engine.registry.reducers.get(name).reduceGroups(engine.series(values), groups)),
+      );
+      expect(fast.equals(slow)).toBe(true);
+    }
+  }
+});
+
+test('a long dictionary or float16 column equals the dense one', () => {
+  const dense = bf.frame({
+    a: Float32Array.from({ length: 20_000 }, (_, i) => (i % 9 ? noise(i) >> 24 : NaN)),
+    b: Float32Array.from({ length: 20_000 }, (_, i) => i % 50),
+  });
+  for (const stored of [dense.asStorage('dictionary'), dense.astype('float16')]) {
+    expect(stored.describe().drop('a').toColumns()).toEqual(dense.describe().drop('a').toColumns());
+    for (const name of ['sum', 'idxmax', 'median']) expect(stored[name]().toArray()).toEqual(dense[name]().toArray());
   }
 });
 

@@ -1,7 +1,7 @@
 import * as aq from 'arquero';
 import { bn } from 'blockframe';
 import type { Series } from 'blockframe';
-import { floats, integers } from '../data.ts';
+import { floats, TYPED_ARRAYS } from '../data.ts';
 import { workload } from '../workload.ts';
 import type { Goals, Workload } from '../workload.ts';
 
@@ -88,14 +88,6 @@ const seriesWorkloads = [
   ),
 ];
 
-const ARRAYS = {
-  float64: (rows: number) => floats(rows, { gaps: 0 }),
-  'float64 NaN': (rows: number) => floats(rows),
-  float32: (rows: number) => new Float32Array(floats(rows, { gaps: 0 })),
-  'float32 NaN': (rows: number) => new Float32Array(floats(rows)),
-  int32: (rows: number) => integers(rows, 1e6),
-};
-
 type Call = [ours: (a: Float64Array) => unknown, bottleneck: string, compare?: Workload['compare']];
 
 const MOVING = ['Sum', 'Mean', 'Std', 'Var', 'Min', 'Max', 'Argmin', 'Argmax', 'Median', 'Rank'] as const;
@@ -122,7 +114,7 @@ const CALLS: Record<string, Call> = {
 };
 
 const arrayWorkloads = Object.entries(CALLS).flatMap(([name, [ours, bottleneck, compare]]) =>
-  Object.entries(ARRAYS).map(([kind, make]) =>
+  Object.entries(TYPED_ARRAYS).map(([kind, make]) =>
     workload({
       name: `bn.${name} ${kind}`,
       covers: [`bn.${name}`],

@@ -1,6 +1,7 @@
 import type { Accelerator } from '@blockframe/nanops';
 import { homeOf } from './allocator.ts';
 import { CHUNK_BYTES } from './chunks.ts';
+import { sumGroups } from './groups.ts';
 import { scratchMachine } from './module.ts';
 import { simdKernels } from './primitives.ts';
 import { foldRows } from './rows.ts';
@@ -18,6 +19,7 @@ export const simd: Accelerator = {
     return { accelerated: true, reason: `the ${values[Symbol.toStringTag]} is ${how}` };
   },
   foldRows,
+  sumGroups,
 };
 
 export const turnedOff: Accelerator = {
@@ -25,4 +27,5 @@ export const turnedOff: Accelerator = {
   kernelsFor: () => undefined,
   explain: () => ({ accelerated: false, reason: 'useBottleneck is false' }),
   foldRows,
+  sumGroups,
 };

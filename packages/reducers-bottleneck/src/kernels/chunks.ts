@@ -1,7 +1,7 @@
 import type { NumberArray } from '@blockframe/core/kit';
 import { homeOf } from './allocator.ts';
 import { DATA, scratchMachine, typeOf, WIDEN, WIDTHS } from './module.ts';
-import type { Machine } from './module.ts';
+import type { Machine, Scratch } from './module.ts';
 
 /** A copy of this size is still in the second-level cache when the kernel reads it. */
 export const CHUNK_BYTES = 131072;
@@ -55,8 +55,11 @@ export function runChunks(
 }
 
 /** Copies values to an address of the scratch memory, as doubles. Narrower types pass through `DATA`. */
-export function loadDoubles(values: NumberArray, at: number): void {
-  const { views, doubles, run } = scratchMachine()!;
+export function loadDoubles(
+  values: NumberArray,
+  at: number,
+  { views, doubles, run }: Scratch = scratchMachine()!,
+): void {
   const type = typeOf(values);
   if (type === 0) return doubles.set(values, at / 8);
   views[type].set(values);

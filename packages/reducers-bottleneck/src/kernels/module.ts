@@ -15,6 +15,7 @@ export interface Exports {
     y: number,
   ): number;
   nextUp(value: number): number;
+  addToGroups(values: number, ids: number, length: number, slots: number): void;
   selectRank(at: number, length: number, count: number, rank: number, work: number, spare: number): number;
   selectShare(at: number, length: number, q: number, work: number, spare: number): number;
   sumPairs(xs: number, ys: number, length: number, centreX: number, centreY: number): void;
@@ -93,9 +94,9 @@ export function startMachine(memory: WebAssembly.Memory): Machine {
   return { exports, run: exports.run, doubles: new Float64Array(memory.buffer) };
 }
 
-function startScratch(): Scratch | null {
-  starter = compileWasm<Exports>(wasmBase64);
-  const memory = starter && createWasmMemory(DATA + 5 * AREA);
+export function startScratch(bytes: number = DATA + 5 * AREA): Scratch | null {
+  starter ??= compileWasm<Exports>(wasmBase64);
+  const memory = starter && createWasmMemory(bytes);
   if (!memory) return null;
   return {
     ...startMachine(memory),

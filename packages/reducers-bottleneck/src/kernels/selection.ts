@@ -46,7 +46,7 @@ const drawSample = /* @__PURE__ */ perArrayType((values: NumberArray, sample: Fl
   for (let i = 0; i < sample.length; i++) {
     const value = values[Math.floor((i + (Math.imul(i * i, 0x9e3779b1) >>> 8) / 2 ** 24) * stretch)];
     sample[taken] = value;
-    taken += +(value === value);
+    taken += +(value >= -Infinity);
   }
   return sample.subarray(0, taken);
 });

@@ -18,7 +18,6 @@ import {
   presentMask,
   quote,
   takeColumn,
-  takeValues,
   valueAt,
 } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
@@ -62,7 +61,7 @@ function lookUpColumn(column: Column, lookup: unknown, skipsGaps: boolean): Colu
   const [values, rows] = match(lookup, wanted);
   const gap = skipsGaps ? presentMask(wanted).indexOf(0) : -1;
   if (gap >= 0) rows[gap] = -1;
-  return repeatResults(values, takeValues(rows, ids));
+  return repeatResults(takeColumn(values, rows), ids);
 }
 
 /**

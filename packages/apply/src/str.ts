@@ -28,7 +28,7 @@ import {
   needsEscapes,
   replaceBytes,
   sliceCodePoints,
-  stripEnds,
+  stripCharacters,
 } from './text-bytes.ts';
 
 /** A string is matched literally; pass a RegExp for a pattern. */
@@ -226,8 +226,7 @@ export class StringAccessor<P = unknown> {
 
   private stripSide(side: 'left' | 'right' | 'both', characters?: string): Series<string, P> {
     if (characters !== undefined) checkText('The characters to strip', characters);
-    const drops = (character: string): boolean => characters?.includes(character) ?? character.trim() === '';
-    return this.fromBytes((text) => makeColumn({ dtype: 'string', values: stripEnds(text, drops, side) }));
+    return this.fromBytes((text) => makeColumn({ dtype: 'string', values: stripCharacters(text, side, characters) }));
   }
 
   private find(needle: string, where: 'start' | 'end' | 'anywhere'): Series<boolean, P> {

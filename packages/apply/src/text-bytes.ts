@@ -1,5 +1,5 @@
 // Text operations on UTF-8 bytes, which make no JavaScript strings.
-import { decodeUtf8, makeText, TextBuilder, textByteLength } from '@blockframe/core/kit';
+import { makeText, TextBuilder, textByteLength } from '@blockframe/core/kit';
 import type { Text, TextChunk } from '@blockframe/core/kit';
 
 const isContinuation = (byte: number): boolean => (byte & 0xc0) === 0x80;
@@ -65,26 +65,41 @@ function matchesAt(bytes: Uint8Array, at: number, needle: Uint8Array): boolean {
   return true;
 }
 
+function markEnds({ bytes, offsets }: TextChunk, needle: Uint8Array, atStart: boolean, found: Uint8Array): void {
+  for (let i = 0; i < found.length; i++) {
+    const latest = offsets[i + 1] - needle.length;
+    found[i] = +(latest >= offsets[i] && matchesAt(bytes, atStart ? offsets[i] : latest, needle));
+  }
+}
+
+/** Scans the chunk as one run of bytes, trying the needle's first and last byte at four places at once. */
+function markAnywhere({ bytes, offsets }: TextChunk, needle: Uint8Array, found: Uint8Array): void {
+  const view = viewOf(bytes);
+  const span = needle.length - 1;
+  const heads = Math.imul(needle[0], 0x01010101);
+  const tails = Math.imul(needle[span], 0x01010101);
+  const stop = offsets[found.length] - span;
+  let value = 0;
+  for (let at = offsets[0]; at < stop; at += 4) {
+    if (at + 4 <= stop) {
+      const differences = (view.getInt32(at, true) ^ heads) | (view.getInt32(at + span, true) ^ tails);
+      const hasZeroByte = (differences - 0x01010101) & ~differences & 0x80808080;
+      if (hasZeroByte === 0) continue;
+    }
+    for (let start = at; start < at + 4 && start < stop; start++) {
+      if (!matchesAt(bytes, start, needle)) continue;
+      while (offsets[value + 1] <= start) value++;
+      if (start + span < offsets[value + 1]) found[value] = 1;
+    }
+  }
+}
+
 /** 1 for each value that has `needle` at its start, at its end or anywhere. */
 export function findBytes(text: Text, needle: Uint8Array, where: 'start' | 'end' | 'anywhere'): Uint8Array {
   if (needle.length === 0) return new Uint8Array(text.length).fill(1);
-  const [head] = needle;
-  const tail = needle[needle.length - 1];
-  const span = needle.length - 1;
-  const fromStart = where !== 'end';
-  const toEnd = where !== 'start';
-  return perValue(text, new Uint8Array(text.length), ({ bytes, offsets }, found) => {
-    for (let i = 0; i < found.length; i++) {
-      const latest = offsets[i + 1] - needle.length;
-      if (latest < offsets[i]) continue;
-      const last = toEnd ? latest : offsets[i];
-      for (let at = fromStart ? offsets[i] : latest; at <= last; at++) {
-        if (((bytes[at] ^ head) | (bytes[at + span] ^ tail)) !== 0 || !matchesAt(bytes, at, needle)) continue;
-        found[i] = 1;
-        break;
-      }
-    }
-  });
+  return perValue(text, new Uint8Array(text.length), (chunk, found) =>
+    where === 'anywhere' ? markAnywhere(chunk, needle, found) : markEnds(chunk, needle, where === 'start', found),
+  );
 }
 
 /** Each value with `needle`, which is not empty, replaced throughout, between the bytes `before` and `after`. */
@@ -133,6 +148,33 @@ export function needsEscapes(text: Text): boolean {
   });
 }
 
+/** Values are copied in steps of this many bytes, past their ends, which saves a loop over the last few. */
+const COPY_STEP = 16;
+
+/** Packs the ranges into `size` bytes, and turns `ends` into their new ends. */
+function packRanges(source: Uint8Array, starts: Int32Array, ends: Int32Array, size: number): Uint8Array {
+  const bytes = new Uint8Array(size + COPY_STEP);
+  const from = viewOf(source);
+  const into = viewOf(bytes);
+  const lastSafeEnd = source.length - COPY_STEP;
+  let used = 0;
+  for (let i = 0; i < starts.length; i++) {
+    const start = starts[i];
+    const length = ends[i] - start;
+    if (ends[i] > lastSafeEnd) bytes.set(source.subarray(start, ends[i]), used);
+    else {
+      for (let at = 0; at < length; at += COPY_STEP) {
+        into.setInt32(used + at, from.getInt32(start + at, true), true);
+        into.setInt32(used + at + 4, from.getInt32(start + at + 4, true), true);
+        into.setInt32(used + at + 8, from.getInt32(start + at + 8, true), true);
+        into.setInt32(used + at + 12, from.getInt32(start + at + 12, true), true);
+      }
+    }
+    ends[i] = used += length;
+  }
+  return bytes.subarray(0, size);
+}
+
 /** Keeps the bytes from `starts[i]` up to `ends[i]` of each value, after `narrow` has moved those bounds inwards. */
 function cutValues(text: Text, narrow: (chunk: TextChunk, starts: Int32Array, ends: Int32Array) => void): Text {
   const cut = (chunk: TextChunk): TextChunk => {
@@ -143,18 +185,8 @@ function cutValues(text: Text, narrow: (chunk: TextChunk, starts: Int32Array, en
     let size = 0;
     for (let i = 0; i < starts.length; i++) size += ends[i] - starts[i];
     if (size === chunk.offsets[starts.length] - chunk.offsets[0]) return chunk;
-    const source = chunk.bytes;
-    const bytes = new Uint8Array(size);
-    const [from, into] = [viewOf(source), viewOf(bytes)];
-    let used = (offsets[0] = 0);
-    for (let i = 0; i < starts.length; i++) {
-      const end = ends[i];
-      let at = starts[i];
-      for (; at + 4 <= end; at += 4, used += 4) into.setInt32(used, from.getInt32(at, true), true);
-      while (at < end) bytes[used++] = source[at++];
-      ends[i] = used;
-    }
-    return { bytes, offsets };
+    offsets[0] = 0;
+    return { bytes: packRanges(chunk.bytes, starts, ends, size), offsets };
   };
   return makeText(text.chunks.map(cut));
 }
@@ -187,34 +219,60 @@ export function sliceCodePoints(text: Text, from: number, to: number): Text {
   });
 }
 
-/** Drops the characters for which `drops` holds from one end of each value, or from both. */
-export function stripEnds(text: Text, drops: (character: string) => boolean, side: 'left' | 'right' | 'both'): Text {
-  const dropsByte = Uint8Array.from({ length: 256 }, (_, byte) => +(byte >= 0x80 || drops(String.fromCharCode(byte))));
-  const known = new Map<number, boolean>();
-  const dropsWide = (bytes: Uint8Array, start: number, end: number): boolean => {
+/** Which characters to drop. `byFirstByte` is 1 for an ASCII one that goes, and for any byte of a wider one. */
+interface Dropped {
+  readonly byFirstByte: Uint8Array;
+  hasWide(bytes: Uint8Array, start: number, end: number): boolean;
+}
+
+function droppedOf(characters: string): Dropped {
+  const keyOf = (bytes: Uint8Array, start: number, end: number): number => {
     let key = 0;
     for (let at = start; at < end; at++) key = (key << 8) | bytes[at];
-    if (!known.has(key)) known.set(key, drops(decodeUtf8(bytes, start, end)));
-    return known.get(key)!;
+    return key;
   };
-  const left = side !== 'right';
-  const right = side !== 'left';
-  return cutValues(text, ({ bytes }, starts, ends) => {
-    for (let i = 0; i < starts.length; i++) {
-      let start = starts[i];
-      let end = ends[i];
-      while (left && start < end && dropsByte[bytes[start]] === 1) {
-        const next = bytes[start] < 0x80 ? start + 1 : byteOf(bytes, start, end, 1);
-        if (next > start + 1 && !dropsWide(bytes, start, next)) break;
-        start = next;
-      }
-      while (right && start < end && dropsByte[bytes[end - 1]] === 1) {
-        const previous = bytes[end - 1] < 0x80 ? end - 1 : byteOf(bytes, start, end, -1);
-        if (previous < end - 1 && !dropsWide(bytes, previous, end)) break;
-        end = previous;
-      }
-      starts[i] = start;
-      ends[i] = end;
+  const byFirstByte = new Uint8Array(256).fill(1, 0x80);
+  const wide = new Set<number>();
+  const encoded = new TextEncoder().encode(characters);
+  for (let at = 0, next = 0; at < encoded.length; at = next) {
+    next = byteOf(encoded, at, encoded.length, 1);
+    byFirstByte[encoded[at]] = 1;
+    wide.add(keyOf(encoded, at, next));
+  }
+  return { byFirstByte, hasWide: (bytes, start, end) => wide.has(keyOf(bytes, start, end)) };
+}
+
+function stripStarts(bytes: Uint8Array, starts: Int32Array, ends: Int32Array, { byFirstByte, hasWide }: Dropped): void {
+  for (let i = 0; i < starts.length; i++) {
+    let start = starts[i];
+    while (start < ends[i] && byFirstByte[bytes[start]] === 1) {
+      const next = bytes[start] < 0x80 ? start + 1 : byteOf(bytes, start, ends[i], 1);
+      if (next > start + 1 && !hasWide(bytes, start, next)) break;
+      starts[i] = start = next;
     }
+  }
+}
+
+function stripEnds(bytes: Uint8Array, starts: Int32Array, ends: Int32Array, { byFirstByte, hasWide }: Dropped): void {
+  for (let i = 0; i < starts.length; i++) {
+    let end = ends[i];
+    while (starts[i] < end && byFirstByte[bytes[end - 1]] === 1) {
+      const previous = bytes[end - 1] < 0x80 ? end - 1 : byteOf(bytes, starts[i], end, -1);
+      if (previous < end - 1 && !hasWide(bytes, previous, end)) break;
+      ends[i] = end = previous;
+    }
+  }
+}
+
+/** What `String.prototype.trim` drops. */
+const WHITE_SPACE =
+  ' \t\n\v\f\r\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff';
+
+/** Drops any of `characters` from one end of each value, or from both. */
+export function stripCharacters(text: Text, side: 'left' | 'right' | 'both', characters: string = WHITE_SPACE): Text {
+  const dropped = droppedOf(characters);
+  return cutValues(text, ({ bytes }, starts, ends) => {
+    if (side !== 'right') stripStarts(bytes, starts, ends, dropped);
+    if (side !== 'left') stripEnds(bytes, starts, ends, dropped);
   });
 }

@@ -45,6 +45,11 @@ test('each str method gives what the string methods give, in any storage', () =>
   );
 });
 
+test('strip drops exactly what trim drops', () => {
+  const texts = Array.from({ length: 0x10000 }, (_, code) => `${String.fromCharCode(code >> 11 === 27 ? 32 : code)}x`);
+  expect(bf.series(texts).str.strip().toArray()).toEqual(texts.map((text) => text.trim()));
+});
+
 test('split can stop early and expand, and words can be capitalized', () => {
   const { str } = bf.series(['ann-marie o-e', null, 'BO']);
   expect(str.split('-', { n: 1, expand: true }).toColumns()).toEqual({

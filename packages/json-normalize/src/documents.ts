@@ -14,7 +14,7 @@ import type { DocumentPlace } from './faults.ts';
 import { flattenSettings } from './options.ts';
 import type { BadRowOptions, FlattenOptions } from './options.ts';
 import type { FlatColumns } from './paths.ts';
-import { addSpan, checkNoMeta, collectSpans, RecordWalker, SPAN_INSPECTOR } from './record-path.ts';
+import { addSpan, checkNoMeta, RecordWalker, SPAN_INSPECTOR, SpanCollector } from './record-path.ts';
 import type { RecordPathOptions } from './record-path.ts';
 import { mergeJsonSummaries } from './schema.ts';
 import type { JsonSchema, JsonSummary } from './schema.ts';
@@ -46,7 +46,12 @@ export class DocumentTable {
     this.flattener = flattener;
     this.badRows = new BadRows({ errors: errors === 'ignore' ? 'raise' : errors, onBadRow, onNotice });
     if (recordPath === undefined) return;
-    this.walker = new RecordWalker(options, SPAN_INSPECTOR, collectSpans, (record) => addSpan(flattener, record));
+    this.walker = new RecordWalker(
+      options,
+      SPAN_INSPECTOR,
+      () => new SpanCollector(0),
+      (record) => addSpan(flattener, record),
+    );
   }
 
   private add(source: JsonSource, start: number, end: number): Fault | undefined {

@@ -12,10 +12,9 @@ import {
   takeLabels,
 } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
-import { forEachText } from './documents.ts';
+import { forEachText, textSize } from './documents.ts';
 import { documentError } from './faults.ts';
-import { collectSpans, collectValues } from './record-path.ts';
-import { itemsOfSpan } from './text/spans.ts';
+import { collectValues, SpanCollector } from './record-path.ts';
 import { Fault, OPEN_LIST } from './text/syntax.ts';
 
 export interface ExplodeOptions {
@@ -34,18 +33,20 @@ interface Items {
 
 function explodeText(column: Column, name: string): Items {
   const counts = new Int32Array(column.length).fill(1);
-  const collector = collectSpans();
+  // Items are small, so the guess at their number is made from more than their bytes.
+  const collector = new SpanCollector(4 * textSize(column));
   let next = 0;
   try {
     forEachText(column, (source, start, end, row) => {
       for (; next < row; next++) collector.add(undefined);
-      // A bare number has no end mark of its own, so it is read apart from the text that follows it.
-      const items =
-        source.bytes[start] === OPEN_LIST
-          ? itemsOfSpan({ source, start, end })
-          : [{ source: source.isolate(start, end), start: 0, end: end - start }];
-      counts[row] = Math.max(items.length, 1);
-      for (let i = 0; i < counts[row]; i++) collector.add(items[i]);
+      if (source.bytes[start] !== OPEN_LIST) {
+        // A bare number has no end mark of its own, so it is read apart from the text that follows it.
+        collector.add({ source: source.isolate(start, end), start: 0, end: end - start });
+      } else {
+        const count = collector.flattener.addItems(source, start, end);
+        if (count === 0) collector.add(undefined);
+        else counts[row] = count;
+      }
       next++;
     });
   } catch (fault) {

@@ -1,4 +1,4 @@
-import { BlockframeError, columnFromValues, listOf, quote, takeColumn } from '@blockframe/core/kit';
+import { BlockframeError, columnFromValues, gapsColumn, listOf, quote, takeColumn } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import { shapeOfValue } from './flatten-records.ts';
 import { checkText, flattenSettings } from './options.ts';
@@ -29,13 +29,25 @@ export interface Inspector<V> {
   items(list: V): readonly V[];
 }
 
+class RecordMembers {
+  private readonly record: Record<string, unknown>;
+
+  constructor(record: unknown) {
+    this.record = record as Record<string, unknown>;
+  }
+
+  get(key: string): unknown {
+    return Object.hasOwn(this.record, key) ? (this.record[key] ?? null) : undefined;
+  }
+
+  keys(): string[] {
+    return Object.keys(this.record);
+  }
+}
+
 export const VALUE_INSPECTOR: Inspector<unknown> = {
   shape: shapeOfValue,
-  members: (object) => ({
-    get: (key) =>
-      Object.hasOwn(object as object, key) ? ((object as Record<string, unknown>)[key] ?? null) : undefined,
-    keys: () => Object.keys(object as object),
-  }),
+  members: (object) => new RecordMembers(object),
   items: (list) => list as unknown[],
 };
 
@@ -57,19 +69,22 @@ export function addSpan(flattener: TextFlattener, span: JsonSpan | undefined): v
   if (fault) throw fault;
 }
 
-/**
- * Collects JSON values into one column, with the dtype that they call for.
- * @example const collector = collectSpans(); spans.forEach((span) => collector.add(span)); collector.finish();
- */
-export function collectSpans(): ColumnCollector<JsonSpan> {
-  const flattener = new TextFlattener(flattenSettings({}, ''), 'whole', 0);
-  return {
-    add: (span) => addSpan(flattener, span),
-    finish() {
-      const { columns, length } = flattener.finish();
-      return columns[0] ?? columnFromValues(new Array<null>(length).fill(null));
-    },
-  };
+/** Collects JSON values into one column, with the dtype that they call for. */
+export class SpanCollector implements ColumnCollector<JsonSpan> {
+  readonly flattener: TextFlattener;
+
+  constructor(expectedBytes: number) {
+    this.flattener = new TextFlattener(flattenSettings({}, ''), 'whole', expectedBytes);
+  }
+
+  add(span: JsonSpan | undefined): void {
+    addSpan(this.flattener, span);
+  }
+
+  finish(): Column {
+    const { columns, length } = this.flattener.finish();
+    return columns[0] ?? gapsColumn('float64', length);
+  }
 }
 
 function checkPath(option: string, path: unknown): string[] {

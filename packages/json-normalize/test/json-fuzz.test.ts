@@ -14,7 +14,7 @@ test('the scanner agrees with JSON.parse on valid and mutated documents, in any 
     const made = texts.some(6, () => texts.space() + texts.object() + texts.space());
     const repeats = made.length > 0 ? texts.some(texts.pick([0, 20, 20, 150]), () => texts.pick(made)) : [];
     // The kernel starts once this much text has been read, and then takes the documents that it has seen before.
-    const padding = texts.below(3) === 0 ? [] : [`{}${' '.repeat(20_000)}`];
+    const padding = texts.below(3) === 0 ? [] : [`{}${' '.repeat(33_000)}`];
     const mutated = [...made, ...repeats].map((text) => (texts.below(4) === 0 ? texts.mutate(text) : text));
     const documents = [...padding, ...mutated];
     const input = bf.series(documents, { dtype: 'string' });

@@ -85,14 +85,13 @@ export class JsonSplitter {
       this.line = line;
     }
     checkUtf8(bytes.subarray(0, used), file, line);
-    const sizes = (at: number): number => (at < bounds.length ? bounds[at + 1] - bounds[at] : bytes.length - used);
-    for (let at = 0; at <= bounds.length; at += 3) {
-      if (sizes(at) <= limit) continue;
+    const oversize = bytes.length > limit ? findOversize(bounds, limit) : -1;
+    if (oversize >= 0 || bytes.length - used > limit) {
       const wayOut = wrapped
         ? 'Save its records as NDJSON'
         : 'If it holds the records, name their list with recordPath';
       const problem = `A JSON document does not end within ${limit / 2 ** 20} MiB. ${wayOut}.`;
-      throw inputError('LIMIT_EXCEEDED', problem, { file, line: bounds[at + 2] ?? this.line });
+      throw inputError('LIMIT_EXCEEDED', problem, { file, line: oversize >= 0 ? bounds[oversize + 2] : this.line });
     }
     this.pending = used < bytes.length ? [bytes.subarray(used)] : [];
     this.pendingBytes = bytes.length - used;
@@ -200,6 +199,11 @@ export class JsonSplitter {
     this.breaks = breaks;
     return Math.min(at, length);
   }
+}
+
+function findOversize(bounds: readonly number[], limit: number): number {
+  for (let at = 0; at < bounds.length; at += 3) if (bounds[at + 1] - bounds[at] > limit) return at;
+  return -1;
 }
 
 /** Whether the line after this break starts an object where the document before it cannot hold one. */

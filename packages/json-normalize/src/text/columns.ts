@@ -59,7 +59,7 @@ function gatherText(ids: Int32Array, pool: Pool, escaped: boolean): Text {
   let size = 0;
   for (let i = 0; i < ids.length; i++) size += from[ids[i] + 1] - from[ids[i]];
   const bytes = new Uint8Array(size);
-  const view = size > 64 ? new DataView(bytes.buffer) : undefined;
+  const view = size > 1024 ? new DataView(bytes.buffer) : undefined;
   const offsets = new Int32Array(ids.length + 1);
   for (let i = 0, to = 0; i < ids.length; offsets[++i] = to) {
     const start = from[ids[i]];

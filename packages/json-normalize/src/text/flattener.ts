@@ -21,7 +21,7 @@ import { sharedWorkspace } from './workspace.ts';
 const TAPE_BYTES = 2 ** 28;
 
 /** The scanner works alone on this many bytes, so that small input never starts WebAssembly. */
-const WORTH_A_KERNEL = 1 << 14;
+const WORTH_A_KERNEL = 1 << 15;
 /** Even if each fills a window, this many documents cannot overfill a tape. */
 const MOST_FAMILIAR = 4096;
 
@@ -65,6 +65,14 @@ export class TextFlattener {
   add(source: JsonSource, start: number, end: number): Fault | undefined {
     this.charge(end - start);
     return this.attempt(source, start, end) && this.addWithCare(source, start, end);
+  }
+
+  /** Adds a row for each item of a valid list, left whole, and returns how many. A Fault is thrown. */
+  addItems(source: JsonSource, start: number, end: number): number {
+    const { tree } = this;
+    this.charge(end - start);
+    tree.record++;
+    return this.scanner.scanRows(source, start, tree.claim(tree.item(tree.root, 0)));
   }
 
   /** Adds the documents from `from` that need no scanner, if any, and returns the first that must go to `add`. */

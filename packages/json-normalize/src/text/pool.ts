@@ -51,14 +51,26 @@ export function copyBytes(into: DataView, to: number, from: DataView, start: num
 
 /** Pieces of JSON text, numbered in order. Piece `id` is `bytes[offsets[id] .. offsets[id + 1]]`. */
 export class Pool {
-  bytes = new Uint8Array(512);
-  view = new DataView(this.bytes.buffer);
-  offsets: Int32Array = new Int32Array(16);
+  bytes: Uint8Array;
+  view: DataView;
+  offsets: Int32Array;
   count = 0;
-  private readonly table = new IdTable();
+  private readonly table: IdTable;
   /** For each id of the table, its piece and that piece's owner. */
-  private interned: Int32Array = new Int32Array(16);
+  private interned: Int32Array;
   private readonly seed = hashWords(0, 0);
+
+  /** Growing costs more than the work on a small input, so unless it is `tiny` there is room from the start. */
+  constructor(tiny: boolean) {
+    this.bytes = new Uint8Array(tiny ? 256 : 4096);
+    this.view = new DataView(this.bytes.buffer);
+    this.offsets = new Int32Array(tiny ? 16 : 256);
+    this.interned = new Int32Array(tiny ? 16 : 512);
+    this.table = new IdTable();
+    if (tiny) return;
+    this.table.slots = new Int32Array(1024);
+    this.table.mask = 511;
+  }
 
   get used(): number {
     return this.offsets[this.count];

@@ -1,4 +1,4 @@
-import { formatDouble, NumberParser, BIG_INTEGER, NOT_A_NUMBER } from '@blockframe/core/kit';
+import { BIG_INTEGER, formatDouble, NumberParser, parseBigInteger } from '@blockframe/core/kit';
 import { reduceList } from '../lists.ts';
 import type { Field, Path, PathTree } from '../paths.ts';
 import {
@@ -15,7 +15,7 @@ import {
 } from './kinds.ts';
 import { Pool, sameBytes } from './pool.ts';
 import { compactInto } from './rewrite.ts';
-import { decodeKey, itemsOfSpan, parseSpan } from './spans.ts';
+import { decodeKey, nextItem } from './spans.ts';
 import {
   CLOSE_LIST,
   CLOSE_OBJECT,
@@ -27,6 +27,7 @@ import {
   LOWER_CASE,
   LOWER_E,
   LOWER_F,
+  LOWER_N,
   LOWER_T,
   MAX_DEPTH,
   MINUS,
@@ -60,13 +61,14 @@ export class Scanner {
   tape: Tape;
   private readonly tree: PathTree;
   /** Each spelling of each key, with its closing quote, and the path that it leads to. */
-  readonly keys = new Pool();
+  readonly keys: Pool;
   readonly keyPaths: Path[] = [];
   private compacted: JsonSource | undefined;
 
   constructor(tree: PathTree, tape: Tape) {
     this.tree = tree;
     this.tape = tape;
+    this.keys = new Pool(tape.tiny);
   }
 
   scanObject(source: JsonSource, at: number, parent: Path): number {
@@ -215,6 +217,17 @@ export class Scanner {
     }
   }
 
+  /** Gives each item of a valid list a row, and returns how many there are. */
+  scanRows(source: JsonSource, start: number, field: Field): number {
+    const { bytes } = source;
+    let count = 0;
+    for (let at = source.token(start + 1); bytes[at] !== CLOSE_LIST; count++) {
+      at = nextItem(source, this.scanWhole(source, at, field, 0));
+      this.tape.endRow();
+    }
+    return count;
+  }
+
   private scanList(source: JsonSource, start: number, path: Path): number {
     const end = source.skipNested(start, path.depth);
     let items: unknown[] | undefined;
@@ -222,7 +235,7 @@ export class Scanner {
       if (mode === 'spread') this.scanItems(source, start, path);
       else if (mode === 'keep') this.scanNested(source, start, this.tree.claim(path), path.depth);
       else {
-        items ??= listItems(source, start, end);
+        items ??= listItems(source, start);
         this.pushComputed(this.tree.claim(this.tree.reduction(path, mode)), reduceList(items, mode, path.name));
       }
     }
@@ -231,7 +244,7 @@ export class Scanner {
 
   private pushComputed(field: Field, value: number | bigint): void {
     if (value !== value) return this.tape.push(field, NULL, 0);
-    if (Object.is(value, Number(value) & 0xfffffff)) return this.tape.push(field, SHORT, value as number);
+    if (typeof value === 'number' && Object.is(value, value & 0xfffffff)) return this.tape.push(field, SHORT, value);
     const text = typeof value === 'bigint' ? String(value) : formatDouble(value).replace('Infinity', '1e999');
     if (!this.compacted || this.compacted.length <= text.length) {
       this.compacted = new JsonSource(new Uint8Array(2 * text.length));
@@ -244,12 +257,16 @@ export class Scanner {
 
 const parser = /* @__PURE__ */ new NumberParser();
 
-/** The items of a list as a reduction needs them: any that is neither a number nor null is left as its span. */
-function listItems(source: JsonSource, start: number, end: number): unknown[] {
-  return itemsOfSpan({ source, start, end }).map((item) => {
-    const byte = source.bytes[item.start];
-    if (byte === QUOTE || byte === OPEN_LIST || byte === OPEN_OBJECT) return item;
-    const kind = parser.parse(source.bytes, item.start, item.end);
-    return kind === NOT_A_NUMBER || kind === BIG_INTEGER ? parseSpan(item) : parser.value;
-  });
+/** The items of a valid list as a reduction needs them: `false` stands for any that is neither a number nor null. */
+function listItems(source: JsonSource, open: number): unknown[] {
+  const { bytes } = source;
+  const items: unknown[] = [];
+  for (let start = source.token(open + 1); bytes[start] !== CLOSE_LIST;) {
+    const end = source.skipValue(start, 0);
+    if (bytes[start] === QUOTE || bytes[start] > NINE) items.push(bytes[start] === LOWER_N ? null : false);
+    else
+      items.push(parser.parse(bytes, start, end) === BIG_INTEGER ? parseBigInteger(bytes, start, end) : parser.value);
+    start = nextItem(source, end);
+  }
+  return items;
 }

@@ -26,7 +26,8 @@ export function shapeOfSpan({ source, start }: JsonSpan): JsonShape {
  */
 export const parseSpan = ({ source, start, end }: JsonSpan): unknown => parseJson(decodeUtf8(source.bytes, start, end));
 
-function nextItem(source: JsonSource, end: number): number {
+/** From the end of a valid item or member to the start of the next, or to the closing bracket. */
+export function nextItem(source: JsonSource, end: number): number {
   const at = source.token(end);
   return source.bytes[at] === COMMA ? source.token(at + 1) : at;
 }

@@ -5,6 +5,7 @@ import { grown, Pool } from './pool.ts';
 
 /** A field is no longer interned once it has this many distinct texts and hardly any has come twice. */
 const MANY_DISTINCT = 4096;
+const TINY_CELLS = 64;
 
 /** Takes the values of one field that are not null, in row order. */
 export class Entries {
@@ -62,11 +63,17 @@ export class Tape {
   cells: Int32Array;
   used = 0;
   rows = 0;
-  readonly pool = new Pool();
-  private rowEnds: Int32Array = new Int32Array(16);
+  readonly pool: Pool;
+  private rowEnds: Int32Array;
 
   constructor(expectedValues: number) {
     this.cells = new Int32Array(2 * Math.max(Math.ceil(expectedValues), 8));
+    this.rowEnds = new Int32Array(Math.max(this.cells.length >> 4, 16));
+    this.pool = new Pool(this.tiny);
+  }
+
+  get tiny(): boolean {
+    return this.cells.length <= TINY_CELLS;
   }
 
   push(field: Field, kind: number, payload: number): void {

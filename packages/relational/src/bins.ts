@@ -1,4 +1,4 @@
-import type { AnyEngine, Series, SeriesData, Unchecked } from '@blockframe/core';
+import type { AnyEngine, SeriesData, Unchecked } from '@blockframe/core';
 import {
   BlockframeError,
   castColumn,
@@ -182,6 +182,25 @@ function evenEdges(series: SeriesData<number>, count: unknown, right: boolean): 
   return edges;
 }
 
+/** A share such as 21/23 is rounded, which must not move an edge off the value that it falls on. */
+function quantileEdges(series: SeriesData<number>, shares: readonly number[]): number[] {
+  const edges: number[] = quantile(series, shares).toArray();
+  const last = countPresent(series.column) - 1;
+  const justMisses = (share: number): boolean => {
+    const miss = Math.abs(share * last - Math.round(share * last));
+    return miss > 0 && miss <= 4 * Number.EPSILON * last;
+  };
+  const missed = shares.flatMap((share, i) => (justMisses(share) ? i : []));
+  if (missed.length === 0) return edges;
+  const nearest = quantile(
+    series,
+    missed.map((i) => shares[i]),
+    { interpolation: 'nearest' },
+  ).toArray();
+  missed.forEach((i, at) => (edges[i] = nearest[at]));
+  return edges;
+}
+
 const listed = (bins: unknown): number[] | null =>
   Array.isArray(bins) || isTypedArray(bins) ? Array.from(bins as ArrayLike<number>) : null;
 
@@ -215,13 +234,6 @@ export function qcut(
 export function qcut(_: AnyEngine, series: SeriesData, q: unknown, options: QcutOptions = {}): unknown {
   checkOptions('qcut', options, QCUT_OPTIONS);
   const numbers = measurable('qcut', series, true);
-  const shares = listed(q) ?? evenSteps('q', q, 0, q as number).map((step) => roundedUp(step, q as number));
-  const edges: Series<number> = quantile(numbers, shares);
-  return cutAt(numbers, edges.toArray(), { ...options, includeLowest: true });
-}
-
-/** `step / steps`, never below the exact share, so that a value on an edge falls in the lower bin. */
-function roundedUp(step: number, steps: number): number {
-  const share = step / steps;
-  return share * steps < step ? share * (1 + Number.EPSILON) : share;
+  const shares = listed(q) ?? evenSteps('q', q, 0, 1);
+  return cutAt(numbers, quantileEdges(numbers, shares), { ...options, includeLowest: true });
 }

@@ -1,17 +1,9 @@
 import { select } from '@blockframe/core';
 import type { Frame, FrameData, GroupBy, GroupByData, OpenSchema, Unchecked } from '@blockframe/core';
-import {
-  BlockframeError,
-  checkOptions,
-  columnToArray,
-  makeReceiver,
-  quote,
-  scalarColumn,
-  takeRows,
-} from '@blockframe/core/kit';
+import { BlockframeError, checkOptions, columnToArray, makeReceiver, quote, takeRows } from '@blockframe/core/kit';
 import { flag } from './checks.ts';
 import { groupingOf } from './grouping.ts';
-import { areComparable, matchKeys } from './match-keys.ts';
+import { membership } from './isin.ts';
 import { columnsNamed, nameList } from './names.ts';
 import type { OneOrMore } from './names.ts';
 
@@ -65,9 +57,8 @@ export function selectInGroups(grouped: GroupByData, ...names: OneOrMore<string>
 export function getGroup<S, P>(grouped: GroupByData<S, P>, key: unknown): Frame<S, P> {
   const { keys, members } = groupingOf(grouped);
   const parts: unknown[] = keys.length > 1 && Array.isArray(key) ? key : [key];
-  const wanted = parts.map((part, k) => scalarColumn(part, keys[k]));
-  const fits = wanted.length === keys.length && wanted.every((part, k) => areComparable(part, keys[k]));
-  const id = fits ? matchKeys(wanted, keys).sought.indexOf(0) : -1;
+  const matches = parts.length === keys.length ? keys.map((column, k) => membership(column, [parts[k]])) : [];
+  const id = matches[0]?.findIndex((_, group) => matches.every((match) => match[group])) ?? -1;
   if (id < 0) {
     const message = `No group by ${grouped.keys.map(quote).join(', ')} has the key ${parts.map(quote).join(', ')}. size() lists the keys.`;
     throw new BlockframeError('UNKNOWN_GROUP', message);

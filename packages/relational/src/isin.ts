@@ -54,7 +54,8 @@ function columnsLike(like: Column, members: readonly unknown[]): Column[] {
   return [ofType('number'), signed, unsigned].map((list) => columnFromValues(list));
 }
 
-function membership(column: Column, members: unknown): Column {
+/** 1 for each row whose value is among the members. */
+export function membership(column: Column, members: unknown): Uint8Array {
   const given = isSeries(members) ? members.column : isTypedArray(members) ? columnFromTypedArray(members) : null;
   if (!given && !Array.isArray(members) && !(members instanceof Set)) {
     throw new BlockframeError('BAD_INPUT', `isin takes a list, a Set or a Series, not ${quote(members)}.`);
@@ -71,8 +72,8 @@ function membership(column: Column, members: unknown): Column {
     for (let i = 0; i < found.length; i++) found[i] |= ~sought[i] >>> 31;
   }
   const entries = column.codes ? takeValues(found, column.codes) : found;
-  if (!column.presence) return maskColumn(entries);
-  return maskColumn(scatterInto(new Uint8Array(column.length).fill(+wantsGaps), entries, presentRows(column.presence)));
+  if (!column.presence) return entries;
+  return scatterInto(new Uint8Array(column.length).fill(+wantsGaps), entries, presentRows(column.presence));
 }
 
 /**
@@ -80,7 +81,10 @@ function membership(column: Column, members: unknown): Column {
  * @example isin(df.col('city'), ['Oslo', 'Bergen'])
  */
 export function isin(table: Table, members: Members | Readonly<Record<string, Members | undefined>>): Table {
-  if (!isFrame(table) || !isRecord(members)) return eachColumn(table, (column) => membership(column, members));
+  if (!isFrame(table) || !isRecord(members))
+    return eachColumn(table, (column) => maskColumn(membership(column, members)));
   for (const name of Object.keys(members)) columnNamed(table, name);
-  return eachColumn(table, (column, name) => membership(column, Object.hasOwn(members, name!) ? members[name!] : []));
+  return eachColumn(table, (column, name) =>
+    maskColumn(membership(column, Object.hasOwn(members, name!) ? members[name!] : [])),
+  );
 }

@@ -35,13 +35,11 @@ const PAIRS: Record<string, [(df: Table) => unknown, string]> = {
   ],
   'named outputs': [
     (df) =>
-      df
-        .groupby('k')
-        .agg({
-          a: { column: 'x', aggfunc: 'sem' },
-          b: { column: 'y', aggfunc: 'idxmax' },
-          c: { column: 'x', aggfunc: 'prod' },
-        }),
+      df.groupby('k').agg({
+        a: { column: 'x', aggfunc: 'sem' },
+        b: { column: 'y', aggfunc: 'idxmax' },
+        c: { column: 'x', aggfunc: 'prod' },
+      }),
     'df.groupby("k").agg(a=("x", "sem"), b=("y", "idxmax"), c=("x", "prod"))',
   ],
   quantile: [(df) => df.groupby('k').quantile(0.3), 'df.groupby("k").quantile(0.3)'],

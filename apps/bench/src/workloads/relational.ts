@@ -11,6 +11,8 @@ const SIZES = [100, 1e6];
 const COLUMNS = {
   x: (rows: number) => floats(rows),
   y: (rows: number) => floats(rows, { seed: 5, gaps: 0 }),
+  /** Small enough for a running product to stay finite. */
+  u: (rows: number) => floats(rows).map((value) => value / 100),
   k: (rows: number) => integers(rows, 1000),
   j: (rows: number) => integers(rows, 20, 7),
   w: (rows: number) => words(rows, 1000),
@@ -206,7 +208,7 @@ export const workloads: Workload[] = [
     ),
   ),
   ...ROW_WISE.split(' ').map((name) =>
-    on(`group ${name}`, `groupBy.${name}`, 'k x', (df) => df.groupby('k')[name as 'shift'](), {
+    on(`group ${name}`, `groupBy.${name}`, 'k u', (df) => df.groupby('k')[name as 'shift'](), {
       pandas: `df.groupby("k").${name}()`,
     }),
   ),

@@ -154,13 +154,13 @@ function lookUp(name: string, keys: string[], how: 'inner' | 'left' | 'outer', s
 const REDUCERS =
   'sum prod median min max var std sem skew kurt any all count nunique first last idxmin idxmax quantile';
 const ARQUERO_OPS: Record<string, string> = {
-  sum: 'sum',
-  median: 'median',
-  min: 'min',
-  max: 'max',
-  var: 'variance',
-  std: 'stdev',
-  count: 'valid',
+  sum: 'op.sum(d.x) || 0',
+  median: 'op.median(d.x)',
+  min: 'op.min(d.x)',
+  max: 'op.max(d.x)',
+  var: 'op.variance(d.x)',
+  std: 'op.stdev(d.x)',
+  count: 'op.valid(d.x)',
 };
 const ROW_WISE = 'cumsum cumprod cummin cummax shift diff cumcount ngroup head tail';
 
@@ -196,14 +196,7 @@ export const workloads: Workload[] = [
       {
         pandas: `df.groupby("k", as_index=False).${name}()`,
         arquero:
-          name in ARQUERO_OPS
-            ? (t) =>
-                t
-                  .groupby('k')
-                  .rollup({ x: `op.${ARQUERO_OPS[name]}(d.x)` })
-                  .orderby('k')
-                  .reify()
-            : undefined,
+          name in ARQUERO_OPS ? (t) => t.groupby('k').rollup({ x: ARQUERO_OPS[name] }).orderby('k').reify() : undefined,
       },
     ),
   ),

@@ -14,3 +14,5 @@ export type { PrepareFileOptions } from './node/prepare.ts';
 export const readFile = (path: string | URL, options?: ReadOptions): Promise<Frame> => readWith(engine, path, options);
 export { runJob, threadHandler } from './jobs.ts';
 export type { JobInput, NodeRunOptions } from './jobs.ts';
+export { sparkExecutor, sparkPlugin } from '@blockframe/map-reduce-spark';
+export type { SparkOptions } from '@blockframe/map-reduce-spark';

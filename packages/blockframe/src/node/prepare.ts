@@ -25,7 +25,7 @@ export interface PrepareFileOptions extends PrepareOptions {
   out?: string | URL;
   /** Options of the writer, such as `format` or `escapeFormulas`. */
   write?: FileOptions;
-  /** By default one a core, up to 8, for an input of 16 MiB or more. It never changes the result. */
+  /** By default one a core, up to 6, for a large input. It never changes the result. */
   threads?: number;
 }
 

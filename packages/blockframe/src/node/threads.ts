@@ -5,10 +5,12 @@ import type { Tinypool } from 'tinypool';
 import type { ChunkResult, ChunkTask } from '../prepare/chunk.ts';
 import type { Crew } from '../prepare/runtime.ts';
 
-/** Below this, a thread takes longer to start than it saves. */
-const THREADED_BYTES = 1 << 24;
+/** Fewer chunks than this holds are not worth sharing out. */
+const SHARED_BYTES = 1 << 24;
+/** A new thread has to compile the parsers again, which it makes up for over about this much input. */
+const WARM_UP_BYTES = 96 << 20;
 /** One thread cuts the input for all, and cannot feed more than this. Each also costs about 100 MB. */
-const MOST_BY_DEFAULT = 8;
+const MOST_BY_DEFAULT = 6;
 /** Up to this many threads, the one that cuts has time for chunks too. */
 const FEW_THREADS = 4;
 /** Each has its next chunk at hand, since the cutting thread cannot answer while it works on one. */
@@ -17,9 +19,14 @@ const IDLE_MS = 2000;
 
 const workerFile = (): URL => new URL('prepare-worker.js', import.meta.url);
 
-/** For an input of `size` bytes, or NaN. An application's bundle may lack the worker's file, and then has one. */
+/** The large inputs of this process so far: several in a row repay a thread as one larger one does. */
+let bytesSeen = 0;
+
+/** For an input of `size` bytes. An application's bundle may lack the worker's file, and then has one thread. */
 export function defaultThreads(size: number): number {
-  if (size < THREADED_BYTES || !existsSync(workerFile())) return 1;
+  if (size < SHARED_BYTES) return 1;
+  bytesSeen += size;
+  if (bytesSeen < WARM_UP_BYTES || !existsSync(workerFile())) return 1;
   return Math.min(availableParallelism(), MOST_BY_DEFAULT);
 }
 
@@ -63,7 +70,7 @@ export async function hireCrew(threads: number): Promise<Crew & { dismiss(): Pro
   const [pool, giveBack] = await borrowPool(size);
   const running = new Set<Promise<unknown>>();
   return {
-    depth: 2 * TASKS_PER_THREAD * threads,
+    depth: TASKS_PER_THREAD * threads + FEW_THREADS,
     offer(task) {
       if (helps && running.size >= TASKS_PER_THREAD * size) return undefined;
       const given = task.block as { bytes: Uint8Array };

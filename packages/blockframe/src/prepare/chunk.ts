@@ -46,6 +46,8 @@ export interface Chunk {
 
 export interface ChunkResult {
   readonly chunk: Chunk;
+  /** The buffer of the block's text, which nothing above refers to. */
+  readonly spent: ArrayBuffer | undefined;
   /** The reader's own. */
   readonly summary: unknown;
   /** The columns as they were read. */
@@ -141,7 +143,8 @@ export function surveyChunk(engine: AnyEngine, { recipe, block }: ChunkTask, row
     );
     setAside.sort((a, b) => (a.line ?? a.row!) - (b.line ?? b.row!));
     const chunk = { rows: frame.labels.length, columns, setAside };
-    return { chunk, summary, raw, firstValues: unsettledValues(frame, recipe), jsonSummaries, profiles };
+    const spent = recipe.kind === 'csv' ? (block as { bytes: Uint8Array<ArrayBuffer> }).bytes.buffer : undefined;
+    return { chunk, spent, summary, raw, firstValues: unsettledValues(frame, recipe), jsonSummaries, profiles };
   } catch (error) {
     throw placed(error, read, recipe.file, rowOffset);
   }

@@ -139,6 +139,7 @@ export class Survey {
 
   private accept(result: ChunkResult, tally: Tally): void {
     for (const [name, values] of result.firstValues) this.finder!.add(name, values);
+    if (result.spent) this.input.spare?.push(result.spent);
     tally.add(result);
     this.runtime.store.add(result.chunk);
   }

@@ -14,7 +14,7 @@ import { TableReader } from './table-reader.ts';
 
 /** Whole records of UTF-8. */
 export interface CsvBlock {
-  /** From `cutCsvBlocks`, they fill a buffer of their own, which can be transferred. */
+  /** From `cutCsvBlocks`, they lie in a buffer of their own, which can be transferred. */
   readonly bytes: Uint8Array;
   /** Where they start. For a UTF-8 file that is not compressed, this is their offset in the file. */
   readonly offset: number;
@@ -30,6 +30,8 @@ export interface ParsedCsvBlock<P = unknown> {
 }
 
 const BLOCK_BYTES = 1 << 24;
+/** Copied and scanned at once, while it is in the cache. */
+const STEP_BYTES = 1 << 18;
 
 /** Reads a stream as far as its layout needs. `data` is the rest, as UTF-8, and must be iterated or closed. */
 export async function openCsv(
@@ -75,46 +77,53 @@ async function* chain(first: Uint8Array, rest: AsyncGenerator<Uint8Array>): Asyn
 /**
  * Cuts UTF-8 bytes that start at `layout.dataOffset` into blocks of whole records, of about `blockBytes` each.
  * There is always at least one block. With `nrows`, the blocks end after that many rows.
+ * The chunks are not kept. Push the buffer of a block that is done with onto `spare`, and it is used again.
  * @example for await (const block of cutCsvBlocks(layout, [bytes.subarray(layout.dataOffset)])) send(block);
  */
 export async function* cutCsvBlocks(
   layout: CsvLayout,
   data: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   blockBytes: number = BLOCK_BYTES,
+  spare: ArrayBuffer[] = [],
 ): AsyncGenerator<CsvBlock> {
   checkInteger('blockBytes', blockBytes, 1);
-  const held: Uint8Array[] = [];
+  const step = Math.min(Math.ceil(blockBytes / 4), STEP_BYTES);
+  const room = Math.min(blockBytes, BLOCK_BYTES) + 3 * step;
   const ready: CsvBlock[] = [];
+  let open = new Uint8Array(0);
+  let filled = 0;
   let offset = 0;
   let line = layout.dataLine;
+  const moveTo = (size: number, from: number): void => {
+    const buffer = spare.pop();
+    const next = buffer && buffer.byteLength >= size ? new Uint8Array(buffer) : new Uint8Array(size);
+    next.set(open.subarray(from, filled));
+    open = next;
+    filled -= from;
+  };
   const cut = (): void => {
-    const bytes = new Uint8Array(scanner.offset - offset);
-    let whole = 0;
-    for (let at = 0; at < bytes.length;) {
-      const piece = held[whole].subarray(0, bytes.length - at);
-      bytes.set(piece, at);
-      at += piece.length;
-      if (piece.length === held[whole].length) whole++;
-      else held[whole] = held[whole].subarray(piece.length);
-    }
-    held.splice(0, whole);
-    ready.push({ bytes, offset: layout.dataOffset + offset, line });
+    const size = scanner.offset - offset;
+    ready.push({ bytes: open.subarray(0, size), offset: layout.dataOffset + offset, line });
+    moveTo(Math.max(room, filled - size), size);
     ({ offset, line } = scanner);
   };
   const onProgress = (): void => (scanner.offset - offset >= blockBytes ? cut() : undefined);
-  const scanner = new RowScanner(layout, line, { onProgress, windowBytes: Math.ceil(blockBytes / 4) });
+  const scanner = new RowScanner(layout, line, { onProgress, windowBytes: step });
   for await (const chunk of data) {
-    // In steps, so that one huge chunk is not cut all at once.
-    for (let at = 0; at < chunk.length && !scanner.done; at += BLOCK_BYTES) {
-      held.push(plainBytes(chunk).subarray(at, at + BLOCK_BYTES));
-      scanner.push(held.at(-1)!, false);
+    for (let at = 0; at < chunk.length && !scanner.done; at += step) {
+      const piece = plainBytes(chunk).subarray(at, at + step);
+      if (filled + piece.length > open.length) moveTo(Math.max(2 * filled + piece.length, filled && room), 0);
+      open.set(piece, filled);
+      filled += piece.length;
+      scanner.push(piece, false);
       yield* ready.splice(0);
     }
     if (scanner.done) break;
   }
   scanner.push(new Uint8Array(0), true);
-  if (scanner.offset > offset || offset === 0) cut();
   yield* ready;
+  const bytes = open.subarray(0, scanner.offset - offset);
+  if (bytes.length > 0 || offset === 0) yield { bytes, offset: layout.dataOffset + offset, line };
 }
 
 /**
@@ -125,10 +134,10 @@ export async function* cutCsvBlocks(
 export async function splitCsv(
   source: Pick<ByteSource, 'name' | 'chunks'>,
   options: CsvOptions = {},
-  { blockBytes, format }: { blockBytes?: number; format?: string } = {},
+  { blockBytes, format, spare }: { blockBytes?: number; format?: string; spare?: ArrayBuffer[] } = {},
 ): Promise<{ layout: CsvLayout; blocks: AsyncGenerator<CsvBlock> }> {
   const { layout, data } = await openCsv(source.chunks(), options, { file: source.name, format });
-  return { layout, blocks: cutCsvBlocks(layout, data, blockBytes) };
+  return { layout, blocks: cutCsvBlocks(layout, data, blockBytes, spare) };
 }
 
 /**

@@ -1,4 +1,4 @@
-import { hashWords, IdTable, perArrayType, TextCursor } from '@blockframe/core/kit';
+import { hashWords, perArrayType, TextCursor } from '@blockframe/core/kit';
 import type { NumberArray, Text } from '@blockframe/core/kit';
 
 /**
@@ -12,35 +12,36 @@ export interface DistinctSample {
   readonly keys: Int32Array;
 }
 
-/** Past this, codes take 4 bytes, and a dictionary of numbers hardly pays. */
-const MOST_NUMBERS = 1 << 16;
+/** A dictionary of more numbers than this would not stay in the processor's cache. It holds 89 years of days. */
+const MOST_NUMBERS = 1 << 15;
 const MOST_TEXTS = 1 << 17;
 const STRIDE = 3;
 
+/** Sized once for all that it may have to hold, since growing would cost more than the look-ups do. */
 class KeySet {
   level = 0;
   count = 0;
-  private keys = new Int32Array(16 * STRIDE);
-  private table = new IdTable();
+  private readonly keys: Int32Array;
+  /** For each key, where it ends in `keys`; 0 marks a free slot. */
+  private readonly slots: Int32Array;
+
+  constructor(most: number) {
+    this.keys = new Int32Array(STRIDE * most);
+    this.slots = new Int32Array(2 << (32 - Math.clz32(most)));
+  }
 
   add(low: number, high: number, size: number): void {
-    const hash = hashWords(low, high);
-    const { slots, mask } = this.table;
-    let slot = hash & mask;
-    for (; slots[2 * slot + 1] !== 0; slot = (slot + 1) & mask) {
-      const at = STRIDE * (slots[2 * slot + 1] - 1);
-      if (slots[2 * slot] === hash && this.keys[at] === low && this.keys[at + 1] === high) return;
+    const { keys, slots } = this;
+    const mask = slots.length - 1;
+    let slot = hashWords(low, high) & mask;
+    for (let end = slots[slot]; end !== 0; end = slots[(slot = (slot + 1) & mask)]) {
+      if (keys[end - STRIDE] === low && keys[end - STRIDE + 1] === high) return;
     }
-    this.table.add(slot, hash);
     const at = STRIDE * this.count++;
-    if (at === this.keys.length) {
-      const grown = new Int32Array(4 * at);
-      grown.set(this.keys);
-      this.keys = grown;
-    }
-    this.keys[at] = low;
-    this.keys[at + 1] = high;
-    this.keys[at + 2] = size;
+    keys[at] = low;
+    keys[at + 1] = high;
+    keys[at + 2] = size;
+    slots[slot] = at + STRIDE;
   }
 
   /** Adds a hash if it belongs to the sample, which it thins when that is full. */
@@ -51,21 +52,22 @@ class KeySet {
   }
 
   finish(): DistinctSample {
-    return { level: this.level, keys: this.keys.slice(0, STRIDE * this.count) };
+    const used = STRIDE * this.count;
+    return { level: this.level, keys: used === this.keys.length ? this.keys : this.keys.slice(0, used) };
   }
 
   private thin(): void {
-    const { keys } = this.finish();
+    const keys = this.keys.slice();
     this.level++;
     this.count = 0;
-    this.table = new IdTable();
+    this.slots.fill(0);
     for (let at = 0; at < keys.length; at += STRIDE) this.sample(keys[at], keys[at + 1], keys[at + 2]);
   }
 }
 
 /** The hash is fixed, unlike core's, because samples from several threads must agree. */
 export function sampleText(text: Text): DistinctSample {
-  const set = new KeySet();
+  const set = new KeySet(Math.min(text.length, MOST_TEXTS + 1));
   const cursor = new TextCursor(text);
   for (let i = 0; i < text.length; i++) {
     const { bytes, start, end } = cursor.seek(i);
@@ -90,7 +92,7 @@ export function sampleText(text: Text): DistinctSample {
 export function sampleWords(values: Float64Array | BigInt64Array, most: number = MOST_NUMBERS): DistinctSample | null {
   const words = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
   const doubles = values instanceof Float64Array ? values : null;
-  const set = new KeySet();
+  const set = new KeySet(Math.min(values.length, most + 1));
   for (let i = 0; i < values.length; i++) {
     if (doubles && doubles[i] !== doubles[i]) continue;
     set.add(words[2 * i], words[2 * i + 1], 0);
@@ -120,10 +122,11 @@ export function sampleWhole(numbers: NumberArray, min: number, max: number): Dis
   const double = new Float64Array(1);
   const words = new Int32Array(double.buffer);
   for (let place = 0, at = 0; at < keys.length; place++) {
+    if (marks[place] === 0) continue;
     double[0] = min + place;
     keys[at] = words[0];
     keys[at + 1] = words[1];
-    at += STRIDE * marks[place];
+    at += STRIDE;
   }
   return { level: 0, keys };
 }
@@ -131,14 +134,15 @@ export function sampleWhole(numbers: NumberArray, min: number, max: number): Dis
 export function mergeDistinct(samples: readonly (DistinctSample | null)[], ofText: boolean): DistinctSample | null {
   if (samples.length === 1) return samples[0];
   if (samples.includes(null)) return null;
-  const set = new KeySet();
+  const total = samples.reduce((count, sample) => count + sample!.keys.length / STRIDE, 0);
+  const set = new KeySet(Math.min(total, (ofText ? MOST_TEXTS : MOST_NUMBERS) + 1));
   set.level = samples.reduce((level, sample) => Math.max(level, sample!.level), 0);
   for (const { keys } of samples as DistinctSample[]) {
     for (let at = 0; at < keys.length; at += STRIDE) {
       if (ofText) set.sample(keys[at], keys[at + 1], keys[at + 2]);
       else set.add(keys[at], keys[at + 1], 0);
+      if (!ofText && set.count > MOST_NUMBERS) return null;
     }
-    if (!ofText && set.count > MOST_NUMBERS) return null;
   }
   return set.finish();
 }

@@ -13,6 +13,7 @@ import { withBadRowFile } from '../bad-rows.ts';
 import { printable, printNotice } from '../messages.ts';
 import { progressBar } from '../progress.ts';
 import { addReaderFlags, defined, isDelimited, readerOptions, wholeNumber } from '../reader-flags.ts';
+import { addSparkFlags, isClusterPath, onSpark } from '../spark-flags.ts';
 
 interface Flags extends Record<string, unknown> {
   out: string;
@@ -22,6 +23,7 @@ interface Flags extends Record<string, unknown> {
   memoryLimit?: string;
   tempDir?: string;
   params?: object;
+  spark?: string;
 }
 
 function jsonObject(text: string): object {
@@ -44,11 +46,15 @@ function printJobStack(error: unknown): void {
 
 async function run(job: string, inputs: string[], flags: Flags): Promise<void> {
   const { out, threads, memoryLimit, tempDir, params, onBadRows, escapeFormulas } = flags;
-  const files = await expandPaths(inputs);
-  checkDestination(out);
+  const local = flags.spark === undefined;
+  const files = local ? await expandPaths(inputs) : inputs;
+  const clusterOut = !local && isClusterPath(out);
+  if (!clusterOut) checkDestination(out);
+  // A cluster may share this machine's files.
+  const near = local ? files : (await Promise.all(inputs.map((input) => expandPaths([input]).catch(() => [])))).flat();
   for (const path of onBadRows === undefined ? [out] : [out, onBadRows]) {
     checkApart(path, job, 'the job');
-    for (const file of files) checkApart(path, file, 'an input');
+    for (const file of near) checkApart(path, file, 'an input');
   }
   const format = flags.format ?? formatOf(engine, files[0]);
   const bar = await progressBar();
@@ -60,29 +66,32 @@ async function run(job: string, inputs: string[], flags: Flags): Promise<void> {
     bar?.update({
       stage: stage === 'scan' ? 'read' : stage,
       fraction: done / total,
-      rows: stage === 'scan' ? NaN : done,
+      rows: local && stage !== 'scan' ? done : NaN,
     });
   const isText = isDelimited(format) || format.endsWith('json');
   await withBadRowFile(onBadRows, { input: files[0], output: out }, (onBadRow) =>
-    runJob(job, files, {
-      ...defined({ threads, memoryLimit, tempDir, params }),
-      out,
-      onProgress,
-      readOptions: defined({
-        ...readerOptions(flags, format),
-        format: flags.format,
-        onBadRow,
-        onNotice: isText ? onNotice : undefined,
+    onSpark(flags, (spark) =>
+      runJob(job, files, {
+        ...defined({ threads, memoryLimit, tempDir, params }),
+        ...spark,
+        ...(clusterOut ? { clusterOut: out } : { out }),
+        onProgress,
+        readOptions: defined({
+          ...readerOptions(flags, format),
+          format: flags.format,
+          onBadRow,
+          onNotice: isText ? onNotice : undefined,
+        }),
+        writeOptions: !clusterOut && isDelimited(formatOf(engine, out)) ? defined({ escapeFormulas, onNotice }) : {},
       }),
-      writeOptions: isDelimited(formatOf(engine, out)) ? defined({ escapeFormulas, onNotice }) : {},
-    }),
+    ),
   )
     .finally(bar?.clear)
     .catch((error) => {
       printJobStack(error);
       throw error;
     });
-  const size = formatBytes(Number(statOf(out)?.size));
+  const size = clusterOut ? 'a folder of Parquet files' : formatBytes(Number(statOf(out)?.size));
   console.log(`Wrote ${escapeControls(out)} (${size}) in ${(performance.now() / 1000).toFixed(1)} s.`);
 }
 
@@ -97,5 +106,5 @@ export function addMapReduce(program: Command): void {
     .option('--threads <count>', 'default: one a core', wholeNumber)
     .option('--memory-limit <size>', "such as 2GB; the shuffle spills to disk past it (default: half the machine's)")
     .option('--temp-dir <folder>', "where it spills (default: the system's temporary folder)");
-  addReaderFlags(command).action(run);
+  addReaderFlags(addSparkFlags(command)).action(run);
 }

@@ -120,7 +120,7 @@ export function addPrepare(program: Command): void {
     .option('-o, --out <file>', 'a .parquet, .arrow, .csv or .ndjson file (default: only report)')
     .option('--json', 'print the report as JSON')
     .option('--all', 'list every column, not only the largest')
-    .option('--threads <count>', 'default: one a core, up to 8, for a large input', wholeNumber)
+    .option('--threads <count>', 'default: one a core, up to 6, for a large input', wholeNumber)
     .option('--chunk-bytes <count>', 'how much text is handled at once', wholeNumber)
     .optionsGroup('Unpacking:')
     .option('--unpack <list>', 'the JSON columns (default: those that hold objects)', (text, earlier) =>

@@ -57,15 +57,21 @@ export function csvInput(
   options: CsvOptions,
   { format, blockBytes, size, dtypes }: CsvInputOptions,
 ): Input<CsvReading, CsvBlock, BlockSummary> {
+  const spare: ArrayBuffer[] = [];
   let found: CsvLayout;
   let layout: CsvLayout;
   let schema: CsvSchema | undefined;
   let textKey: string | undefined;
   return {
     kind: 'csv',
+    spare,
     file: source.name,
     async *blocks() {
-      const split = await splitCsv(source, options, { blockBytes, format });
+      const split = await splitCsv({ name: source.name, chunks: () => source.scan!() }, options, {
+        blockBytes,
+        format,
+        spare,
+      });
       found = split.layout;
       for await (const block of split.blocks) yield { block, fraction: (block.offset + block.bytes.length) / size };
     },

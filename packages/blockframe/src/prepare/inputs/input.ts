@@ -37,6 +37,8 @@ export interface Input<Reading = unknown, Block = unknown, Summary = unknown> {
   readonly labels?: Labels;
   /** Whether its reader has already flattened nested values, so that only text can hold more JSON. */
   readonly flattened?: boolean;
+  /** Present if each block has a buffer of its own. One that is done with goes here, which spares the collector. */
+  readonly spare?: ArrayBuffer[];
   /** Each block, with the share of the input that it completes. There is at least one. */
   blocks(): AsyncIterable<{ block: Block; fraction: number }>;
   /** What the reader needs for every block, as plain data. `text` names columns that must be read as text. */

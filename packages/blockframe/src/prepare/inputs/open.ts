@@ -8,7 +8,7 @@ import { frameInput } from './frame.ts';
 import type { Input } from './input.ts';
 import { jsonInput } from './json.ts';
 
-export const BLOCK_BYTES = 1 << 22;
+export const BLOCK_BYTES = 1 << 23;
 
 /** An input over a source of `size` bytes (NaN if unknown). A stream that cannot be read twice is read into memory. */
 export async function openSource(

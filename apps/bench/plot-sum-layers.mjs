@@ -64,7 +64,6 @@ const svg = Plot.plot({
   marginTop: 34,
   marginLeft: 56,
   marginBottom: 46,
-  style: 'background: white; color: #222; font-size: 13px',
   x: {
     type: 'log',
     label: `float64 values (${cpus()[0].model.trim()}, Node ${process.versions.node})`,
@@ -85,6 +84,7 @@ const svg = Plot.plot({
   marks: [line(true), line(false), ...legend],
 });
 svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
+svg.setAttribute('style', 'background: white; color: #222; font-size: 13px');
 
 const images = join(import.meta.dirname, '../../docs/images');
 mkdirSync(images, { recursive: true });

@@ -1,14 +1,10 @@
 import type { NumberArray } from '@blockframe/core/kit';
 
-export interface Total {
-  readonly count: number;
-  readonly sum: number;
-}
+// Lists, not records: V8 gives records of whole numbers and of fractions two shapes, and is slow to mix them.
+export type Total = readonly [count: number, sum: number];
 
 /** The sums of `value - centre` and of its square. */
-export interface Deviations extends Total {
-  readonly squares: number;
-}
+export type Deviations = readonly [count: number, sum: number, squares: number];
 
 /** For each fraction `q`, the two values either side of rank `(count - 1) * q`, one after the other. */
 export interface Selection {

@@ -24,13 +24,13 @@ const addUp = /* @__PURE__ */ perArrayType((values: NumberArray, scale: number):
     sum = next;
     present++;
   }
-  return { count: present, sum: (sum + (error || 0)) / scale };
+  return [present, (sum + (error || 0)) / scale];
 });
 
 function total(values: NumberArray): Total {
   const result = addUp(values, 1);
   // A partial sum can overflow where the whole does not.
-  return Number.isFinite(result.sum) ? result : addUp(values, 2 ** -64);
+  return Number.isFinite(result[1]) ? result : addUp(values, 2 ** -64);
 }
 
 const deviations = /* @__PURE__ */ perArrayType((values: NumberArray, centre: number): Deviations => {
@@ -52,7 +52,7 @@ const deviations = /* @__PURE__ */ perArrayType((values: NumberArray, centre: nu
     error += block - (next - squares);
     squares = next;
   }
-  return { count: present, sum, squares: squares < Infinity ? squares + error : squares };
+  return [present, sum, squares < Infinity ? squares + error : squares];
 });
 
 export const extreme = /* @__PURE__ */ perArrayType((values: TypedArray, largest: boolean): number => {

@@ -55,7 +55,7 @@ export interface Spread {
 /** The mean and the sum of squares about it, nearly always in one pass. */
 export function measureSpread(values: NumberArray, kernels: Kernels): Spread {
   for (let centre = guessCentre(values), pass = 1; ; pass++) {
-    const { count, sum, squares } = kernels.deviations(values, centre);
+    const [count, sum, squares] = kernels.deviations(values, centre);
     centre += sum / count;
     if (pass === MOST_PASSES || !isOffCentre(count, sum, squares))
       return { count, mean: centre, m2: centredSquares(count, sum, squares) };

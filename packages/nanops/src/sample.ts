@@ -85,8 +85,8 @@ export class Sample {
   /** With `counted`, the same pass serves a later `count()`. */
   sum(counted: boolean): number {
     this.added ??= this.kernels.total(this.values, this.kind !== 'float', counted);
-    if (this.added.count >= 0) this.counted = this.added.count;
-    return this.added.sum;
+    if (this.added[0] >= 0) this.counted = this.added[0];
+    return this.added[1];
   }
 
   spread(): Spread {

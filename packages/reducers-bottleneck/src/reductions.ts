@@ -163,11 +163,16 @@ function gapTest(test: (count: number, size: number) => boolean): General {
   };
 }
 
-/** Gaps near the start are found sooner than the first chunk is copied. */
+const HEAD = 1024;
+
+/** It looks further in steps, since an answer near the start is found sooner than a whole chunk is copied. */
 function hasValue(values: NumberArray, gap: boolean): boolean {
   if (!isFloats(values)) return !gap;
-  for (let i = 0; i < 16; i++) if ((values[i] !== values[i]) === gap) return true;
-  return someValue(values, gap);
+  const long = values.length > 4 * HEAD;
+  for (let i = 0; i < (long ? 64 : 16); i++) if ((values[i] !== values[i]) === gap) return true;
+  return long
+    ? someValue(values.subarray(0, HEAD), gap) || someValue(values.subarray(HEAD), gap)
+    : someValue(values, gap);
 }
 
 function medianOf(values: NumberArray, kernels: Kernels): number {
@@ -193,9 +198,9 @@ export function bnReductions(accelerator: Accelerator): BnReductions {
     }) as never;
   const found = (position: number): number | undefined => (position < 0 ? undefined : position);
   return {
-    nansum: define('nansum', named('sum'), (values, kernels) => kernels.total(values, false, false).sum),
+    nansum: define('nansum', named('sum'), (values, kernels) => kernels.total(values, false, false)[1]),
     nanmean: define('nanmean', named('mean'), (values, kernels) => {
-      const { sum, count } = kernels.total(values, false, true);
+      const [count, sum] = kernels.total(values, false, true);
       return sum / count;
     }),
     nanstd: define(

@@ -75,13 +75,13 @@ test.each(Object.entries(SHAPES))(
       const [fast, slow] = both((kernels) => [
         kernels.count(values),
         kernels.total(values, true, true),
-        kernels.total(values, false, false).sum,
+        kernels.total(values, false, false)[1],
         [true, false].map((flag) => [kernels.extreme(values, flag), kernels.some(values, flag)]),
         kernels.select(values, [0, 0.5, percent / 100, 1]),
       ]);
       expect(fast).toEqual(slow);
       const [sums, plainSums] = both((kernels) => {
-        const { count, squares } = kernels.deviations(values, 0.5);
+        const [count, , squares] = kernels.deviations(values, 0.5);
         const [, second, , fourth] = kernels.powers(values, 0.5);
         const [pairs, , , , yy] = kernels.pairs(values.subarray(1), values.subarray(0, -1), 0, 0.5);
         return [count, squares, second, fourth, pairs, yy];

@@ -49,7 +49,7 @@ test.each(
 });
 
 test('a lone gap or value is found wherever it is', () => {
-  for (const at of [0, 20, 300, 40_000, 49_999]) {
+  for (const at of [0, 20, 300, 1023, 1024, 40_000, 49_999]) {
     const numbers = new Float32Array(50_000).fill(NaN, at, at + 1);
     const gaps = new Float64Array(50_000).fill(NaN).fill(7, at, at + 1);
     expect([bn.anynan(numbers), bn.median(numbers), bn.allnan(gaps), bn.nanmedian(gaps), bn.nanargmax(gaps)]).toEqual([

@@ -30,12 +30,12 @@ function total(values: NumberArray, whole: boolean, counted: boolean): Total {
   const { doubles } = runChunks(ADD_UP, values, +counted | (+whole << 1), 0, 0);
   // Lanes overflow in an order of their own, so the plain loop decides between infinity, NaN and a number.
   if (!Number.isFinite(doubles[SUM_AT])) return plainKernels.total(values, whole, counted);
-  return { count: doubles[COUNT_AT], sum: doubles[SUM_AT] };
+  return [doubles[COUNT_AT], doubles[SUM_AT]];
 }
 
 function deviations(values: NumberArray, centre: number): Deviations {
   const { doubles } = runChunks(DEVIATIONS, values, 0, centre, 0);
-  return { count: doubles[COUNT_AT], sum: doubles[SUM_AT], squares: doubles[SQUARES_AT] };
+  return [doubles[COUNT_AT], doubles[SUM_AT], doubles[SQUARES_AT]];
 }
 
 function extreme(values: NumberArray, largest: boolean): number {

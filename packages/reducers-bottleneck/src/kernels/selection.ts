@@ -36,7 +36,7 @@ function selectShort(values: NumberArray, fractions: readonly number[]): Selecti
     neighbours[2 * i] = doubles[LOWER_AT];
     neighbours[2 * i + 1] = doubles[rank === Math.floor(rank) ? LOWER_AT : UPPER_AT];
   }
-  return { count: doubles[COUNT_AT], neighbours };
+  return { count: doubles[COUNT_AT] >>> 0, neighbours };
 }
 
 /** One value that is not NaN from each of `sample.length` equal stretches, at a place that no period lines up with. */
@@ -80,7 +80,7 @@ function scanWindow(values: NumberArray, low: number, high: number, expected: nu
     },
     FILTER_LENGTH,
   );
-  return { count: doubles[COUNT_AT], below: doubles[BELOW_AT], inside, kept: kept.subarray(0, inside) };
+  return { count: doubles[COUNT_AT] >>> 0, below: doubles[BELOW_AT], inside, kept: kept.subarray(0, inside) };
 }
 
 /**

@@ -51,6 +51,19 @@ export function findCategories(series: SeriesData): { categories: Categories; sl
 /** Values of different families are never equal. */
 export const family = ({ dtype }: Column): string => (isNumeric(dtype) ? 'number' : DTYPES[dtype].kind);
 
+/** With this many known texts for each wanted one, as when a server encodes one row, an index repays its upkeep. */
+const WORTH_AN_INDEX = 64;
+const textIndexes = /* @__PURE__ */ new WeakMap<Column, Map<unknown, number>>();
+
+function placesIn(known: Column, found: Column): Int32Array {
+  const bothText = known.dtype === 'string' && found.dtype === 'string';
+  if (!bothText || found.length * WORTH_AN_INDEX > known.length) return matchRows(known, found);
+  if (!textIndexes.has(known))
+    textIndexes.set(known, new Map(columnToArray(known).map((text, place) => [text, place])));
+  const index = textIndexes.get(known)!;
+  return Int32Array.from(columnToArray(found), (text) => index.get(text) ?? -1);
+}
+
 /** Rewrites `slots`, which are places among `found`, as slots of `known`. */
 export function relate(series: SeriesData, found: Column, slots: Slots, known: Column): Slots {
   const comparable = family(found) === family(known) || found.dtype === 'json' || known.dtype === 'json';
@@ -59,7 +72,7 @@ export function relate(series: SeriesData, found: Column, slots: Slots, known: C
     throw columnError('BAD_DTYPE', series, reason);
   }
   const slotOf = new Int32Array(found.length + 1).fill(known.length);
-  slotOf.set(matchRows(known, found).map((place) => (place < 0 ? known.length + 1 : place)));
+  slotOf.set(placesIn(known, found).map((place) => (place < 0 ? known.length + 1 : place)));
   for (let row = 0; row < slots.length; row++) slots[row] = slotOf[slots[row]];
   return slots;
 }

@@ -24,6 +24,11 @@ test('ordinal and count agree with a list of the distinct values, in every dtype
   );
 });
 
+test('a few rows are encoded against many categories as all rows are', () => {
+  const fitted = bf.encoder('ordinal').fit(wordsFrame(Array.from({ length: 500 }, (_, i) => `é${i}`)));
+  expect(fitted.transform(wordsFrame(['é499', 'new', null, 'é0'])).toColumns().c).toEqual([500, -1, -2, 1]);
+});
+
 test('the wide encoders are their textbook matrices, with zeros for what is unseen', () => {
   const rows = (kind: string, options = {}) =>
     encoderOf(kind, options)

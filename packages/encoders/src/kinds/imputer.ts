@@ -10,13 +10,13 @@ import {
   takeColumn,
 } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
-import { mean, median } from '@blockframe/nanops';
+import { count, mean, median } from '@blockframe/nanops';
 import { countSlots, family, findCategories } from '../categories.ts';
 import { columnError } from '../column-error.ts';
 import type { EncoderKind, FittedColumn } from '../kind.ts';
 import { expectSaved, loadValues, savedRecord, saveValues } from '../saved.ts';
 import { choiceSetting, flagSetting } from '../settings.ts';
-import { isNumbers, trainingNumbers } from './scalers.ts';
+import { doublesOf, isNumbers, refuseUnbounded } from './scalers.ts';
 
 export interface ImputerOptions {
   /** What fills the gaps; the `mean` by default. */
@@ -45,8 +45,9 @@ function fillerOf(series: SeriesData, { strategy, fillValue }: ImputerOptions, h
     );
   }
   if (strategy === 'most_frequent') return mostFrequent(series);
-  const numbers = trainingNumbers(series);
-  return columnFromValues([strategy === 'mean' ? mean(numbers) : median(numbers)]);
+  const numbers = doublesOf(series);
+  const centre = strategy === 'mean' ? mean(numbers) : median(numbers);
+  return Number.isFinite(centre) ? columnFromValues([centre]) : refuseUnbounded(numbers);
 }
 
 function filled(series: SeriesData, filler: Column): Column {
@@ -54,7 +55,7 @@ function filled(series: SeriesData, filler: Column): Column {
   const isFraction = column.dtype === 'bool' && family(filler) === 'number';
   if (family(column) === family(filler) && !column.custom) return fillGaps(column, filler);
   if (countPresent(column) === 0) return takeColumn(filler, new Uint8Array(column.length));
-  if (isFraction || column.dtype === 'timedelta') return fillGaps(trainingNumbers(series).column, filler);
+  if (isFraction || column.dtype === 'timedelta') return fillGaps(doublesOf(series).column, filler);
   throw columnError(
     'BAD_DTYPE',
     series,
@@ -91,7 +92,7 @@ export const imputer = (): EncoderKind<ImputerOptions> => ({
     );
   },
   fit(series, options) {
-    const present = countPresent(series.column);
+    const present = count(series);
     return fitted(fillerOf(series, options, present > 0), options.addIndicator && present < series.length);
   },
   load(saved) {

@@ -46,22 +46,19 @@ export function numericColumn(series: SeriesData): Column {
   );
 }
 
-/** The present numbers, which must be finite, as doubles for nanops to reduce. */
-export function trainingNumbers(series: SeriesData): SeriesData<number> {
-  const column = mapDoubles(series, (values, rowOf) => {
-    for (const infinity of [Infinity, -Infinity]) {
-      const at = values.indexOf(infinity);
-      if (at >= 0)
-        throw columnError(
-          'BAD_INPUT',
-          series,
-          `${infinity} cannot be fitted on. Replace it or drop the row`,
-          rowOf(at),
-        );
-    }
-    return values;
-  });
-  return withColumn<number>(series, column);
+/** The column's numbers as doubles, for nanops to reduce. */
+export const doublesOf = (series: SeriesData): SeriesData<number> =>
+  withColumn<number>(
+    series,
+    mapDoubles(series, (values) => values),
+  );
+
+/** Throws for a statistic that came out infinite or NaN although the column has values. */
+export function refuseUnbounded(numbers: SeriesData<number>): never {
+  const row = toDoubles(numbers.column).findIndex((value) => Math.abs(value) === Infinity);
+  if (row >= 0)
+    throw columnError('BAD_INPUT', numbers, 'an infinity cannot be fitted on. Replace it or drop the row', row);
+  throw columnError('BAD_INPUT', numbers, 'its values are so large that their statistics overflow. Apply log1p first');
 }
 
 function mapDoubles(
@@ -94,7 +91,11 @@ const UNBOUNDED = { low: -Infinity, high: Infinity };
 
 function scaler<Options>(
   settings: Settings<Options>,
-  measure: (numbers: SeriesData<number>, options: Options) => [origin: number, span: number],
+  measure: (
+    numbers: SeriesData<number>,
+    range: readonly [number, number],
+    options: Options,
+  ) => [origin: number, span: number],
   lineOf: (options: Options) => Line,
 ): EncoderKind<Options> {
   const fitted = (origin: number, span: number, options: Options): FittedColumn => ({
@@ -107,10 +108,13 @@ function scaler<Options>(
     settings,
     selects: isNumbers,
     fit(series, options) {
-      const numbers = trainingNumbers(series);
-      const [origin, span] = countPresent(numbers.column) === 0 ? [0, 1] : measure(numbers, options);
-      if (Number.isFinite(origin + span)) return fitted(origin, span || 1, options);
-      throw columnError('BAD_INPUT', series, 'its values are so large that their spread overflows. Apply log1p first');
+      const numbers = doublesOf(series);
+      const range = [min(numbers), max(numbers)] as const;
+      if (Number.isNaN(range[0])) return fitted(0, 1, options);
+      const [origin, span] = measure(numbers, range, options);
+      return [...range, origin, span].every(Number.isFinite)
+        ? fitted(origin, span || 1, options)
+        : refuseUnbounded(numbers);
     },
     load(saved, options) {
       const parts = savedRecord(saved, 'a column');
@@ -124,10 +128,9 @@ function scaler<Options>(
 export const standardScaler = (): EncoderKind<StandardScalerOptions> =>
   scaler<StandardScalerOptions>(
     { withMean: flagSetting(true), withStd: flagSetting(true) },
-    (numbers, { withMean, withStd }) => {
-      const least = min(numbers);
+    (numbers, [least, most], { withMean, withStd }) => {
       // Rounding can give a constant column a tiny deviation, and dividing by that would give noise.
-      const [centre, spread] = least === max(numbers) ? [least, 1] : [mean(numbers), std(numbers, { ddof: 0 })];
+      const [centre, spread] = least === most ? [least, 1] : [mean(numbers), std(numbers, { ddof: 0 })];
       return [withMean ? centre : 0, withStd ? spread : 1];
     },
     () => ({ start: 0, width: 1, ...UNBOUNDED }),
@@ -144,10 +147,7 @@ export const minMaxScaler = (): EncoderKind<MinMaxScalerOptions> =>
       },
       clip: flagSetting(false),
     },
-    (numbers) => {
-      const least = min(numbers);
-      return [least, max(numbers) - least];
-    },
+    (_, [least, most]) => [least, most - least],
     ({ featureRange: [low, high], clip }) => ({ start: low, width: high - low, ...(clip ? { low, high } : UNBOUNDED) }),
   );
 

@@ -42,6 +42,10 @@ export function checkMapped({ groupCols, orderCols, mapper }: JobOutline, schema
 export const needsReduce = ({ reducer }: JobOutline, mapped: Schema): boolean =>
   reducer !== null && (mapped.rows > 0 || !reducer.leftOut);
 
+function* conformAll(blocks: Iterable<FrameData>, schema: Schema): Generator<FrameData> {
+  for (const block of blocks) yield conform(block, schema);
+}
+
 /** No rows, in the columns that the stage declares. */
 function declaredFrame(engine: EngineCore, { dtypes, index }: StageOutline): FrameData {
   const empty = (name: string): FrameData['data'][number] => columnFromInput(engine, [], dtypes[name], name);
@@ -70,16 +74,16 @@ export function* resultParts(
   const all = schema.columns.map(([name]) => name);
   const names = all.filter((name) => !isTag(name));
   const target = outline.ignoreIndex ? { ...schema, labels: null } : schema;
-  function* conformed(run: Iterable<FrameData>): Generator<FrameData> {
-    for (const block of run) yield conform(block, target);
-  }
   if (schema.rows === 0) {
     const empty = names.length > 0 ? conform(makeFrame(engine, [], []), target) : declaredFrame(engine, last);
     return yield withColumns(empty, empty.data, outline.ignoreIndex ? rangeLabels(0) : empty.labels);
   }
   const byTags = { groupCols: all.filter(isTag), orderCols: [], ascending: [] };
   let rows = 0;
-  for (const block of mergeRuns(runs.map(conformed), byTags)) {
+  for (const block of mergeRuns(
+    runs.map((run) => conformAll(run, target)),
+    byTags,
+  )) {
     const data = block.data.filter((_, i) => !isTag(all[i]));
     yield makeFrame(engine, names, data, block.labels.column ? block.labels : rangeLabels(block.labels.length, rows));
     rows += block.labels.length;

@@ -7,6 +7,7 @@ import {
   countPresent,
   DTYPES,
   gapsColumn,
+  isTypedArray,
   lookUp,
   makeColumn,
   makeFrame,
@@ -16,9 +17,10 @@ import {
   TICKS_PER_MS,
   toDictionary,
   toTimeUnit,
+  typeOfArray,
   withoutDictionary,
 } from '@blockframe/core/kit';
-import type { Column, TimeUnit, ValueDtype } from '@blockframe/core/kit';
+import type { Column, TimeUnit, TypedArray, ValueDtype } from '@blockframe/core/kit';
 
 /** A column's dtype as plain data. */
 export interface ColumnType {
@@ -138,6 +140,21 @@ function sameSchema(a: FrameData, b: FrameData): boolean {
   return a.columns.every((name, i) => name === b.columns[i] && sameType(a.data[i], b.data[i]));
 }
 
+/** Slices that follow each other in one buffer, as the columns that a mapper passes on do, need no copy. */
+function joinColumns(parts: readonly Column[]): Column {
+  const { values } = parts[0];
+  if (!isTypedArray(values)) return concatColumns(parts);
+  let end = values.byteOffset;
+  for (const part of parts) {
+    const own = part.values as TypedArray;
+    if (part.codes || part.presence || own.byteOffset !== end || own.buffer !== values.buffer)
+      return concatColumns(parts);
+    end += own.byteLength;
+  }
+  const length = (end - values.byteOffset) / values.BYTES_PER_ELEMENT;
+  return makeColumn({ ...parts[0], values: new (typeOfArray(values))(values.buffer, values.byteOffset, length) });
+}
+
 /**
  * One or more frames end to end, in their merged schema.
  * @example stackFrames(blocks)
@@ -150,9 +167,9 @@ export function stackFrames(frames: readonly FrameData[]): FrameData {
     parts = frames.map((frame) => conform(frame, schema));
   }
   const [first] = parts;
-  const data = first.columns.map((_, i) => concatColumns(parts.map((part) => part.data[i])));
+  const data = first.columns.map((_, i) => joinColumns(parts.map((part) => part.data[i])));
   const labels = first.labels.column
-    ? columnLabels(concatColumns(parts.map((part) => part.labels.column!)), first.labels.name)
+    ? columnLabels(joinColumns(parts.map((part) => part.labels.column!)), first.labels.name)
     : rangeLabels(parts.reduce((rows, part) => rows + part.labels.length, 0));
   return makeFrame(first, first.columns, data, labels);
 }

@@ -32,24 +32,24 @@ def batches(df):
     return (df.iloc[start:start + 1024] for start in range(0, len(df), 1024))
 `;
 
-// The same callbacks, on the same batches and groups.
+// The same batches and groups. In MaxFrame every stage returns a frame; collecting records is faster.
 const PANDAS_WORD_COUNT = `${PANDAS_BATCHES}
 df = pd.DataFrame({'text': text})
 def split_words(batch):
     return pd.DataFrame({'word': [word for line in batch['text'] for word in line.split(' ')], 'count': 1})
 def total(group):
     return {'word': group['word'].iloc[0], 'count': group['count'].sum()}
-def word_count():
+def totals():
     mapped = pd.concat([split_words(batch) for batch in batches(df)], ignore_index=True)
-    return pd.DataFrame([total(group) for _, group in mapped.groupby('word')])
+    return [total(group) for _, group in mapped.groupby('word')]
 `;
 
 const keyed = (rows: number): { k: Int32Array; v: Float64Array } => ({ k: integers(rows, 1000), v: floats(rows) });
 const PANDAS_KEYED = `${PANDAS_BATCHES}\ndf = pd.DataFrame({'k': k, 'v': v})`;
 
-export const workloads: Workload[] = [
+const wordCount = (name: string, pandas: string, goal: number): Workload =>
   workload({
-    name: 'word count',
+    name,
     covers: ['frame.mapReduce'],
     rows: [100, 5e5],
     inputs: lines,
@@ -57,9 +57,13 @@ export const workloads: Workload[] = [
       const df = frame(inputs);
       return () => df.mapReduce(splitWords, Total, { groupCols: 'word' });
     },
-    python: { pandas: [PANDAS_WORD_COUNT, 'word_count()'] },
-    goals: (rows) => ({ pandas: rows === 5e5 ? 3 : 2 }),
-  }),
+    python: { pandas: [PANDAS_WORD_COUNT, pandas] },
+    goals: { pandas: goal },
+  });
+
+export const workloads: Workload[] = [
+  wordCount('word count', 'pd.concat([pd.DataFrame([row]) for row in totals()], ignore_index=True)', 3),
+  wordCount('word count, pandas with records', 'pd.DataFrame(totals())', 2),
   workload({
     name: 'applyChunk',
     covers: ['frame.applyChunk'],

@@ -31,21 +31,24 @@ interface MapCall extends Call {
   readonly start: number;
 }
 
-function* batchesOf(frame: FrameData, batchRows: number, keepsPositions: boolean): Generator<MapCall> {
+function* batchesOf(frame: FrameData, batchRows: number): Generator<MapCall> {
   const { length } = frame.labels;
   for (let start = 0; start < length; start += batchRows) {
-    const rows = sliceFrame(frame, start, Math.min(start + batchRows, length));
-    // Written out, the input's labels can be told from the 0, 1, 2, ... of a frame that the mapper makes.
-    const labels = keepsPositions ? columnLabels(labelsColumn(rows.labels), rows.labels.name) : rows.labels;
-    yield { batch: withColumns(rows, rows.data, labels), end: start + batchRows >= length, start };
+    yield {
+      batch: sliceFrame(frame, start, Math.min(start + batchRows, length)),
+      end: start + batchRows >= length,
+      start,
+    };
   }
 }
 
 async function* mapRows(run: JobRun, { frame, firstRow = 0, file }: Split): AsyncGenerator<FrameData> {
   const { mapper } = run.plan;
-  const input = makeFrame(run.engine, frame.columns, frame.data, frame.labels);
-  if (mapper.leftOut && frame.labels.length === 0) return yield input;
   const unlabelled = file !== undefined && !frame.labels.column;
+  // Written out, the input's labels can be told from the 0, 1, 2, ... of a frame that the mapper makes.
+  const labels = unlabelled ? frame.labels : columnLabels(labelsColumn(frame.labels), frame.labels.name);
+  const input = makeFrame(run.engine, frame.columns, frame.data, labels);
+  if (mapper.leftOut && frame.labels.length === 0) return yield input;
   const placeOf = ({ batch: rows, start }: MapCall): StagePlace => {
     const first = firstRow + start;
     const range = `rows ${first} to ${first + rows.labels.length - 1}`;
@@ -54,12 +57,7 @@ async function* mapRows(run: JobRun, { frame, firstRow = 0, file }: Split): Asyn
       ? { text: `batch ${batch} (${range})`, batch }
       : { text: `the batch of ${range} of ${quote(file)}`, batch, file };
   };
-  for await (const { frame: block } of runStage(
-    run,
-    mapper,
-    [batchesOf(input, mapper.batchRows, !unlabelled)],
-    placeOf,
-  )) {
+  for await (const { frame: block } of runStage(run, mapper, [batchesOf(input, mapper.batchRows)], placeOf)) {
     const positions = unlabelled && block.labels.name === null && block.labels.column?.dtype === 'int64';
     yield positions ? withColumns(block, block.data, rangeLabels(block.labels.length)) : block;
   }
@@ -69,16 +67,16 @@ async function* mapRows(run: JobRun, { frame, firstRow = 0, file }: Split): Asyn
 const columnBeyond = (frame: FrameData, other: FrameData): string | undefined =>
   frame.columns.find((name, i) => positionOf(other, name) < 0 && isFilled(frame.data[i]));
 
-async function combine(run: JobRun, mapped: FrameData): Promise<FrameData | undefined> {
-  if (!run.plan.combiner || mapped.labels.length === 0) return mapped;
+async function combine(run: JobRun, mapped: FrameData): Promise<FrameData[]> {
+  if (!run.plan.combiner || mapped.labels.length === 0) return [mapped];
   const blocks: FrameData[] = [];
   for await (const block of reduceGroups(run, [groupFrame(mapped, run.plan)], { stage: 'combiner' }))
     blocks.push(block);
-  if (blocks.length === 0) return undefined;
+  if (blocks.length === 0) return [];
   const combined = stackFrames(blocks);
   const lost = columnBeyond(mapped, combined);
   const column = lost ?? columnBeyond(combined, mapped);
-  if (column === undefined) return combined;
+  if (column === undefined) return [combined];
   const message = `The combiner ${lost === undefined ? 'added' : 'left out'} column ${quote(column)}. It must return the columns that the mapper does.`;
   throw new BlockframeError('BAD_RESULT', message, { column });
 }
@@ -91,17 +89,16 @@ async function combine(run: JobRun, mapped: FrameData): Promise<FrameData | unde
 export async function* mapSplit(run: JobRun, split: Split, blockBytes: number = Infinity): AsyncGenerator<FrameData> {
   let waiting: FrameData[] = [];
   let bytes = 0;
-  async function* flush(): AsyncGenerator<FrameData> {
+  const flush = (): Promise<FrameData[]> => {
     const mapped = stackFrames(waiting);
     waiting = [];
     bytes = 0;
-    const block = await combine(run, mapped);
-    if (block) yield block;
-  }
+    return combine(run, mapped);
+  };
   for await (const block of mapRows(run, split)) {
     waiting.push(block);
     bytes += frameBytes(block);
-    if (bytes >= blockBytes) yield* flush();
+    if (bytes >= blockBytes) yield* await flush();
   }
-  if (waiting.length > 0) yield* flush();
+  if (waiting.length > 0) yield* await flush();
 }

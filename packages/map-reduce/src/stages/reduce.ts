@@ -69,6 +69,15 @@ class BatchCutter {
   }
 }
 
+async function* batchLists(
+  blocks: AsyncIterable<GroupedBlock> | Iterable<GroupedBlock>,
+  batchRows: number,
+): AsyncGenerator<Iterable<GroupCall>> {
+  const cutter = new BatchCutter(batchRows);
+  for await (const block of blocks) yield cutter.cut(block);
+  yield cutter.release(true);
+}
+
 /** The output, with the key of the group that gave each row in further columns. */
 function tagWithKeys({ frame, calls, counts }: Output<GroupCall>, grouping: Grouping): FrameData {
   const rows = new Int32Array(frame.labels.length);
@@ -105,17 +114,12 @@ export async function* reduceGroups(
   { stage = 'reducer', tagged = false }: ReduceOptions = {},
 ): AsyncGenerator<FrameData> {
   const outline = run.plan[stage]!;
-  const cutter = new BatchCutter(outline.batchRows);
-  async function* lists(): AsyncGenerator<Iterable<GroupCall>> {
-    for await (const block of blocks) yield cutter.cut(block);
-    yield cutter.release(true);
-  }
   const placeOf = ({ batch }: GroupCall): StagePlace => {
     const names = keyNames(batch, run.plan);
     const key = keysOf(batch, names).map((column) => valueAt(column, 0));
     return { text: `the key { ${names.map((name, k) => `${quote(name)}: ${quote(key[k])}`).join(', ')} }`, key };
   };
-  for await (const output of runStage(run, outline, lists(), placeOf)) {
+  for await (const output of runStage(run, outline, batchLists(blocks, outline.batchRows), placeOf)) {
     yield tagged ? tagWithKeys(output, run.plan) : output.frame;
   }
 }

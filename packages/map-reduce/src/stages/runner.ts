@@ -86,6 +86,6 @@ export async function* runStage<C extends Call>(
 
 function instanceMaker(code: Stage<Unchecked>, params: object): () => StageInstance<Unchecked> {
   if (isClass(code)) return () => new code(params);
-  const shared: StageInstance<Unchecked> = { call: (batch, context) => code(batch, context) };
+  const shared: StageInstance<Unchecked> = { call: code.bind(undefined) };
   return () => shared;
 }

@@ -1,5 +1,13 @@
 import type { Notice } from '@blockframe/core';
-import { BlockframeError, cellName, checkChoice, decodeUtf8, deliverNotices, quote } from '@blockframe/core/kit';
+import {
+  BlockframeError,
+  cellName,
+  checkChoice,
+  decodeUtf8,
+  deliverNotices,
+  escapeControls,
+  quote,
+} from '@blockframe/core/kit';
 import type { BadRow, BadRowOptions } from './options.ts';
 import type { JsonSpan } from './text/spans.ts';
 import { NEWLINE } from './text/syntax.ts';
@@ -37,7 +45,9 @@ export function documentError(fault: Fault, place: DocumentPlace, span?: JsonSpa
   const { row, column, file } = place;
   const line = place.line === undefined ? undefined : place.line + lines;
   const where =
-    line === undefined ? cellName(column, row) : `${file ? `${quote(file)}, line` : 'Line'} ${line}, row ${row}`;
+    line === undefined
+      ? cellName(column, row)
+      : `${file ? `${escapeControls(file)}, line` : 'Line'} ${line}, row ${row}`;
   const wayOut =
     span && MALFORMED.includes(fault.code) ? " Mend it, or pass errors: 'coerce' to set such rows aside." : '';
   const lead = fault.code === 'BAD_JSON' ? 'invalid JSON: ' : '';

@@ -214,6 +214,11 @@ describe('JSON text', () => {
     ]);
   });
 
+  test('a repeated key is mended in one pass, however deep its value', () => {
+    const text = `{"a":1,"a":${'['.repeat(990)}${'1.0,'.repeat(100_000)}2${']'.repeat(990)}}`;
+    expect(decodeText(fromText([text]).col('a').column.values as Text)).toEqual([text.slice(11, -1)]);
+  });
+
   test('a gap or null gives a row of gaps, and labels stay', () => {
     const result = jsonNormalize(series([null, '{"a":1}', 'null'], { index: ['x', 'y', 'z'] }));
     expect(cellsOf(result)).toEqual([['a', [null, 1, null]]]);

@@ -64,7 +64,7 @@ export class TextFlattener {
   /** Adds the document between these offsets as a row; or adds nothing, and returns what is wrong with it. */
   add(source: JsonSource, start: number, end: number): Fault | undefined {
     this.charge(end - start);
-    return this.attempt(source, start, end) && this.addWithCare(source, start, end);
+    return source.wary || this.attempt(source, start, end) ? this.addWithCare(source, start, end) : undefined;
   }
 
   /** Adds a row for each item of a valid list, left whole, and returns how many. A Fault is thrown. */

@@ -36,7 +36,6 @@ import {
   OPEN_OBJECT,
   POINT,
   QUOTE,
-  SAW_ESCAPE,
   SAW_LONE_SURROGATE,
   SAW_SPACE,
   skipFraction,
@@ -120,7 +119,6 @@ export class Scanner {
 
   private findKey(source: JsonSource, start: number, parent: Path): Path {
     const { keys, keyPaths } = this;
-    source.seen = 0;
     const end = source.skipString(start);
     checkSize(start, end);
     const id = keys.intern(parent.id, source.view, start, end);
@@ -131,7 +129,7 @@ export class Scanner {
   }
 
   private addKey(source: JsonSource, start: number, end: number, parent: Path, id: number): Path {
-    const key = decodeKey(source.bytes, start, end - 1, (source.seen & SAW_ESCAPE) !== 0);
+    const key = decodeKey(source.bytes, start, end - 1);
     return (this.keyPaths[id] = this.tree.child(parent, key));
   }
 

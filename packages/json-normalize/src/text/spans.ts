@@ -1,5 +1,5 @@
 import { decodeUtf8, parseJson } from '@blockframe/core/kit';
-import { CLOSE_LIST, CLOSE_OBJECT, COMMA, LOWER_N, OPEN_LIST, OPEN_OBJECT, SAW_ESCAPE } from './syntax.ts';
+import { CLOSE_LIST, CLOSE_OBJECT, COMMA, LOWER_N, OPEN_LIST, OPEN_OBJECT } from './syntax.ts';
 import type { JsonSource } from './syntax.ts';
 
 /** Where one valid JSON value lies. It starts at the value's first byte. */
@@ -47,18 +47,22 @@ export function itemsOfSpan({ source, start: open }: JsonSpan): JsonSpan[] {
 }
 
 /** Up to this length, a loop beats a call to the decoder. */
-const SHORT_KEY = 12;
+const SHORT_TEXT = 12;
 
-/** The key whose body lies between these offsets. */
-export function decodeKey(bytes: Uint8Array, start: number, end: number, escaped: boolean): string {
-  if (escaped) return JSON.parse(decodeUtf8(bytes, start - 1, end + 1)) as string;
-  if (end - start > SHORT_KEY) return decodeUtf8(bytes, start, end);
-  let key = '';
+function textAt(bytes: Uint8Array, start: number, end: number): string {
+  if (end - start > SHORT_TEXT) return decodeUtf8(bytes, start, end);
+  let text = '';
   for (let at = start; at < end; at++) {
     if (bytes[at] >= 0x80) return decodeUtf8(bytes, start, end);
-    key += String.fromCharCode(bytes[at]);
+    text += String.fromCharCode(bytes[at]);
   }
-  return key;
+  return text;
+}
+
+/** The key whose body lies between these offsets. */
+export function decodeKey(bytes: Uint8Array, start: number, end: number): string {
+  const key = textAt(bytes, start, end);
+  return key.includes('\\') ? (JSON.parse(`"${key}"`) as string) : key;
 }
 
 /**
@@ -68,9 +72,8 @@ export function decodeKey(bytes: Uint8Array, start: number, end: number, escaped
 export function membersOfSpan({ source, start: open }: JsonSpan): Map<string, JsonSpan> {
   const members = new Map<string, JsonSpan>();
   for (let at = source.token(open + 1); source.bytes[at] !== CLOSE_OBJECT;) {
-    source.seen = 0;
     const keyEnd = source.skipString(at + 1);
-    const key = decodeKey(source.bytes, at + 1, keyEnd - 1, (source.seen & SAW_ESCAPE) !== 0);
+    const key = decodeKey(source.bytes, at + 1, keyEnd - 1);
     const start = source.skipColon(keyEnd);
     const end = source.skipValue(start, 0);
     members.set(key, { source, start, end });
@@ -80,10 +83,34 @@ export function membersOfSpan({ source, start: open }: JsonSpan): Map<string, Js
 }
 
 /** The same value with each key once, and every number and string spelt as it was. */
-export function withoutRepeatedKeys(span: JsonSpan): string {
-  const shape = shapeOfSpan(span);
-  if (shape === 'list') return `[${itemsOfSpan(span).map(withoutRepeatedKeys).join()}]`;
-  if (shape !== 'object') return decodeUtf8(span.source.bytes, span.start, span.end);
-  const members = [...membersOfSpan(span)];
-  return `{${members.map(([key, value]) => `${JSON.stringify(key)}:${withoutRepeatedKeys(value)}`).join()}}`;
+export function withoutRepeatedKeys({ source, start }: JsonSpan): string {
+  const { bytes } = source;
+  let at = start;
+  // One pass, and text joined by +, which copies nothing: so depth does not multiply the work.
+  const rewrite = (): string => {
+    const open = at;
+    if (bytes[open] !== OPEN_LIST && bytes[open] !== OPEN_OBJECT) {
+      at = source.skipValue(open, 0);
+      return textAt(bytes, open, at);
+    }
+    const members = new Map<string, string>();
+    let text = '';
+    for (
+      at = source.token(open + 1);
+      bytes[at] !== CLOSE_LIST && bytes[at] !== CLOSE_OBJECT;
+      at = nextItem(source, at)
+    ) {
+      if (bytes[open] === OPEN_LIST) text += (text && ',') + rewrite();
+      else {
+        const keyEnd = source.skipString(at + 1);
+        const key = decodeKey(bytes, at + 1, keyEnd - 1);
+        at = source.skipColon(keyEnd);
+        members.set(key, rewrite());
+      }
+    }
+    at++;
+    for (const [key, value] of members) text += `${text && ','}${JSON.stringify(key)}:${value}`;
+    return bytes[open] === OPEN_LIST ? `[${text}]` : `{${text}}`;
+  };
+  return rewrite();
 }

@@ -102,6 +102,8 @@ export class JsonSource {
   readonly length: number;
   /** What the skipped text held, since the caller last cleared this. */
   seen = 0;
+  /** Whether the last document checked was malformed. Many in a row could each run on through the others. */
+  wary = false;
 
   constructor(bytes: Uint8Array) {
     this.bytes = bytes;
@@ -203,21 +205,22 @@ export class JsonSource {
 
   /** What is wrong with the one document between these offsets, if anything. */
   check(start: number, end: number): Fault | undefined {
+    if (!this.wary && !this.faultIn(start, end)) return undefined;
+    // A scan in place may run on into the next document, so the verdict comes from a copy.
+    const fault = this.isolate(start, end).faultIn(0, end - start);
+    if (fault) fault.at += start;
+    this.wary = fault !== undefined;
+    return fault;
+  }
+
+  private faultIn(start: number, end: number): Fault | undefined {
     try {
       const stop = this.skipValue(skipSpace(this.bytes, start), 0);
-      if (stop <= end && skipSpace(this.bytes, stop) >= end) return undefined;
+      const next = skipSpace(this.bytes, stop);
+      return stop <= end && next >= end ? undefined : expected('the end of the document', next);
     } catch (fault) {
-      if (!(fault instanceof Fault)) throw fault;
-    }
-    // That scan may have run on into the next document, so the verdict comes from a copy.
-    const alone = this.isolate(start, end);
-    try {
-      const stop = skipSpace(alone.bytes, alone.skipValue(skipSpace(alone.bytes, 0), 0));
-      return stop < end - start ? expected('the end of the document', start + stop) : undefined;
-    } catch (fault) {
-      if (!(fault instanceof Fault)) throw fault;
-      fault.at += start;
-      return fault;
+      if (fault instanceof Fault) return fault;
+      throw fault;
     }
   }
 }

@@ -17,6 +17,8 @@ export { csvLayout } from './csv/layout.ts';
 export type { CsvColumn, CsvLayout, HeadOptions } from './csv/layout.ts';
 export { csvRowLines, cutCsvBlocks, isSettled, parseCsvBlock, settleCsv, splitCsv } from './csv/parts.ts';
 export type { CsvBlock, ParsedCsvBlock } from './csv/parts.ts';
+export { RecordReader as CsvRecordReader } from './csv/record.ts';
+export { mergeSummaries as mergeCsvSummaries } from './csv/settle.ts';
 export type { CsvSchema, CsvSummary, Reading } from './csv/settle.ts';
 
 export * from './json/index.ts';

@@ -30,8 +30,9 @@ export async function onSpark<T>(flags: Record<string, unknown>, work: (options:
   const { sparkExecutor } = await import('@blockframe/map-reduce-spark');
   const stop = new AbortController();
   const interrupt = (signal: NodeJS.Signals): void => {
+    if (!stop.signal.aborted) return stop.abort(signal);
     forget();
-    stop.abort(signal);
+    process.kill(process.pid, signal);
   };
   const forget = (): void => SIGNALS.forEach((signal) => process.off(signal, interrupt));
   for (const signal of SIGNALS) process.on(signal, interrupt);

@@ -1,0 +1,2 @@
+export { sparkExecutor, sparkPlugin } from './plugin.ts';
+export type { SparkOptions } from './settings.ts';

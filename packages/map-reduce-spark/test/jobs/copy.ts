@@ -1,0 +1,3 @@
+import { defineJob } from 'blockframe';
+
+export default defineJob({ mapper: (batch) => batch });

@@ -3,7 +3,7 @@ import { generate } from '@blockframe/core/kit';
 /** One expression's values for a block of rows, sorted by type so that no number is boxed. */
 export interface Returned {
   /** The numbers, with NaN in place of anything else. */
-  readonly numbers: Float64Array;
+  numbers: Float64Array;
   /** Whether `int64` holds all of the numbers. */
   whole: boolean;
   /** The booleans as 0 and 1, and how many there were. */

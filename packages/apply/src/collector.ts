@@ -61,6 +61,11 @@ export class Collector {
     }
   }
 
+  /** While all is numbers: where those of the next rows can be written in place, before they are added. */
+  room(start: number, count: number): Float64Array | undefined {
+    return this.kind === 'number' ? this.numbers!.subarray(start, start + count) : undefined;
+  }
+
   /** Takes the rows from `start` in one go. */
   add(start: number, count: number, { numbers, whole, flags, booleans, others }: Returned): void {
     let row = 0;
@@ -68,7 +73,7 @@ export class Collector {
     for (; row < count && this.kind === 'none'; row++) this.set(start + row, others?.[row] ?? numbers[row]);
     if (this.kind === 'number' && !others) {
       if (start > this.count) this.numbers!.fill(NaN, this.count, start);
-      this.numbers!.set(numbers.subarray(0, count), start);
+      if (numbers.buffer !== this.numbers!.buffer) this.numbers!.set(numbers.subarray(0, count), start);
       this.count = start + count;
       this.whole &&= whole;
     } else if (this.kind === 'boolean' && booleans === count && this.count === start + row) {

@@ -112,7 +112,11 @@ export function callEach(job: Job, callback: Callback): void {
     const count = Math.min(BLOCK_ROWS, inputs.length - start);
     const block = readBlock(start);
     if (loop) {
+      const room = results.single.room(start, count);
+      if (room) returned[0].numbers = room;
       loop({ callback, args, block }, count, returned, (cause, row) => fail(cause, start + row));
+      // Widening rewrites the collector's numbers, so the block needs its own again.
+      if (room && returned[0].others) returned[0].numbers = room.slice();
       if (keys) results.addFields(start, count, keys, returned);
       else results.add(start, count, returned[0]);
     } else {

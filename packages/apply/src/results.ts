@@ -55,7 +55,7 @@ export interface Shape {
 
 /** Gathers what a callback returns: into one column, or into several once it returns something that expands. */
 export class Results {
-  private readonly single: Collector;
+  readonly single: Collector;
   private readonly fields = new Map<string, Collector>();
   /** Decided by the first value that is not missing. */
   private expands: boolean | undefined;

@@ -116,12 +116,8 @@ test('rows across several tiles equal the plain sweep', () => {
     ]),
   );
   for (const name of ['sum', 'mean', 'max', 'idxmin', 'all']) {
-    expect(
-      bf
-        .frame(columns)
-        [name]({ axis: 1 })
-        .equals(plain.frame(columns)[name]({ axis: 1 })),
-    ).toBe(true);
+    const [fast, slow] = [bf, plain].map((engine) => engine.frame(columns)[name]({ axis: 1 }));
+    expect(fast.equals(slow)).toBe(true);
   }
 });
 

@@ -53,7 +53,7 @@ function headline(name: keyof typeof HEADLINES): Workload {
     js: {
       arquero({ x }) {
         const table = aq.table({ x: Array.from(x, (value) => (value === value ? value : null)) });
-        const statistic = aq.op[name === 'std' ? 'stdev' : name]('x');
+        const statistic = `op.${name === 'std' ? 'stdev' : name}(d.x)`;
         return () => table.rollup({ statistic }).get('statistic');
       },
     },

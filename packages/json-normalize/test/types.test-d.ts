@@ -17,7 +17,6 @@ df.unpackJson('date');
 df.explode('tag');
 // @ts-expect-error not a way to treat lists
 jsonNormalize([], { lists: 'median' });
+const bare = createEngine().frame({ a: [1] });
 // @ts-expect-error the plugin is not loaded
-createEngine()
-  .frame({ a: [1] })
-  .explode('a');
+bare.explode('a');

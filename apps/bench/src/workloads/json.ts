@@ -31,6 +31,13 @@ function flatTable(records: readonly Json[]): aq.ColumnTable {
   return aq.table(Object.fromEntries(columns));
 }
 
+const POLARS_FLAT = `
+s = pl.Series(texts)
+def flat(df):
+    while nested := [name for name, dtype in df.schema.items() if dtype == pl.Struct]:
+        df = df.unnest(nested, separator=".")
+    return df`;
+
 function normalizeText(name: string, sizes: number[], lines: (rows: number) => string[], goals?: Goals): Workload {
   return workload({
     name,
@@ -40,7 +47,7 @@ function normalizeText(name: string, sizes: number[], lines: (rows: number) => s
     ours: ({ texts }, builders) => jsonNormalize.bind(null, builders.series(texts), {}),
     python: {
       pandas: 'pd.json_normalize([orjson.loads(text) for text in texts])',
-      polars: 'pl.json_normalize([orjson.loads(text) for text in texts], infer_schema_length=None)',
+      polars: [POLARS_FLAT, 'flat(s.str.json_decode(infer_schema_length=None).struct.unnest())'],
     },
     js: {
       arquero:

@@ -14,7 +14,7 @@ export type { Dtype, Notice, OpenSchema, Plugin, Row, Storage } from '@blockfram
 export type { Frame, Frame as DataFrame, Plugins, Series } from './types.ts';
 
 export { prepare } from './prepare/prepare.ts';
-export type { PrepareInput } from './prepare/prepare.ts';
+export type { PrepareInput } from './prepare/inputs/open.ts';
 export type { Prepared } from './prepare/job.ts';
 export type { JsonOptions, PrepareOptions, PrepareProgress, SetAside } from './prepare/options.ts';
 export type { ColumnReport, PrepareReport } from './prepare/report.ts';

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
 import { withFlags } from '../src/cli/messages.ts';
-import { sampleEvents } from '../src/index.ts';
+import { sampleEvents } from '../src/sample-events.ts';
 
 const built = (file: string) => fileURLToPath(new URL(`../dist/${file}`, import.meta.url));
 const cwd = mkdtempSync(join(tmpdir(), 'blockframe-'));

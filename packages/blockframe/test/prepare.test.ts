@@ -147,6 +147,12 @@ test('a column that is asked to be text keeps its spelling', async () => {
   });
 });
 
+test('a float that was narrowed is written to CSV with every digit', async () => {
+  const [text, out] = ['x\n0.10000000149011612\n', join(folder, 'floats.csv')];
+  expect((await prepareFile(Buffer.from(text), { out })).columns[0].dtype).toBe('float32');
+  expect(readFileSync(out, 'utf8')).toBe(text);
+});
+
 describe('malformed rows', () => {
   const good = `1,${csvCell('{"a":1}')}\n`;
   const text = `id,j\n${good.repeat(5)}\n2,${csvCell('{"a":')}\n3,,extra\n${good}x,\n`;

@@ -23,9 +23,9 @@ const WORDS =
   'sep|decimal|thousands|header|names|encoding|format|comment|prefix|dtype|clean|sentinel|threads|lists|orient';
 const NAMES =
   'skiprows|nrows|usecols|quotechar|dayfirst|naValues|parseDates|recordPath|maxLevel|maxColumns|maxRowBytes|maxDecompressedBytes|onBadRow|escapeFormulas|memoryLimit|tempDir';
-const OFFERED = `(?<=\\b(?:[Cc]heck|[Pp]ass(?: another)?|give|name it in|option) )(?:${WORDS})\\b|\\b(?:${WORDS})(?=: | option\\b)`;
+const OFFERED = `(?<=\\b(?:[Cc]heck|skiprows and|[Pp]ass(?: another)?|give|name it in|option) )(?:${WORDS})\\b|\\b(?:${WORDS})(?=: | option\\b)`;
 const MENTION = new RegExp(
-  `"(?:[^"\\\\]|\\\\.)*"|(\\b(?:${NAMES})\\b|${OFFERED})(: \\[\\d+\\]|: (?=null|false|\\d|"))?`,
+  `"(?:[^"\\\\]|\\\\.)*"|(\\b(?:${NAMES})\\b|${OFFERED})(: \\[\\d+\\]|: (?=null|false|\\d|"|'))?`,
   'g',
 );
 
@@ -34,6 +34,8 @@ const flagOf = (option: string): string =>
 
 /** A library message with its options spelt as flags. Quoted data stays as it is. */
 export function withFlags(message: string): string {
+  const stray = /^\S+(?: JSON reader)? has no option "(\w+)"\. It takes/.exec(message);
+  if (stray) return `${flagOf(stray[1])} does not apply to this format.`;
   return message.replaceAll("errors: 'coerce'", 'onBadRow').replace(MENTION, (whole, option?: string, value = '') => {
     return option ? flagOf(option) + value.replace(':', '') : whole;
   });

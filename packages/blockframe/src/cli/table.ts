@@ -28,6 +28,7 @@ export function table(rows: readonly string[][], aligns: string): string {
     style: { 'padding-left': 0, 'padding-right': 0, border: [], head: [] },
     colAligns: [...aligns].map((align) => (align === 'r' ? 'right' : 'left')),
   });
-  for (const row of rows) laidOut.push(row);
+  // One row of tall cells, because the library's layout takes time in the square of the rows.
+  laidOut.push(rows[0].map((_, i) => rows.map((row) => row[i]).join('\n')));
   return laidOut.toString().replace(/ +$/gm, '');
 }

@@ -1,19 +1,16 @@
 import { setImmediate as pause } from 'node:timers/promises';
 import { isFrame } from '@blockframe/core';
 import type { AnyEngine, FrameData } from '@blockframe/core';
-import { BlockframeError, checkInteger, lookUp } from '@blockframe/core/kit';
+import { BlockframeError, castColumn, checkInteger, lookUp, mapColumns } from '@blockframe/core/kit';
 import { formatOf } from '@blockframe/io';
 import type { FileOptions, Source } from '@blockframe/io';
 import { fileSource, writeFile } from '@blockframe/io/node';
-import { engine as bundled } from '../engine.ts';
 import type { Input } from '../prepare/inputs/input.ts';
-import { openSource } from '../prepare/inputs/open.ts';
+import { openInput, openSource, splitReadOptions } from '../prepare/inputs/open.ts';
+import type { PrepareInput } from '../prepare/inputs/open.ts';
 import { runPrepare } from '../prepare/job.ts';
-import type { Prepared } from '../prepare/job.ts';
 import { checkPrepareOptions } from '../prepare/options.ts';
 import type { PrepareOptions } from '../prepare/options.ts';
-import { openInput, splitReadOptions } from '../prepare/prepare.ts';
-import type { PrepareInput } from '../prepare/prepare.ts';
 import type { PrepareReport } from '../prepare/report.ts';
 import { memoryStore } from '../prepare/runtime.ts';
 import { checkApart, checkDestination, pathOf, statOf } from './files.ts';
@@ -58,6 +55,13 @@ async function openPath(
   return [input, Number.isNaN(size) ? 10 * stored : size];
 }
 
+/** CSV prints a float32 in the fewest digits that give it back as one, but the input's value had them all. */
+async function* withEveryDigit(parts: AsyncIterable<FrameData>): AsyncGenerator<FrameData> {
+  for await (const part of parts) {
+    yield mapColumns(part, (column) => (column.dtype === 'float32' ? castColumn(column, 'float64') : column));
+  }
+}
+
 function writerFor(
   engine: AnyEngine,
   out: string,
@@ -66,27 +70,21 @@ function writerFor(
   const format = write.format ?? formatOf(engine, out);
   lookUp(engine.registry, 'formats', format);
   checkDestination(out);
-  return (parts) => writeFile(out, parts, TEXT_FORMATS.includes(format) ? { onNotice, ...write } : write);
+  return (parts) =>
+    TEXT_FORMATS.includes(format)
+      ? writeFile(out, withEveryDigit(parts), { onNotice, ...write })
+      : writeFile(out, parts, write);
 }
 
-/**
- * Reads a file, unpacks the columns that hold JSON, shrinks the table with no loss, and returns it or writes it.
- * A string is a path. Large inputs go through in chunks, on threads.
- * @example const { rows, bytesAfter } = await prepare('events.csv', { out: 'events.parquet' });
- */
-export async function prepare(
-  input: URL | PrepareInput,
-  options: PrepareFileOptions & ({ out: string | URL } | { reportOnly: true }),
-): Promise<PrepareReport>;
-export async function prepare(
-  input: URL | PrepareInput,
-  options?: PrepareFileOptions & { out?: undefined },
-): Promise<Prepared>;
-export async function prepare(input: URL | PrepareInput, options?: PrepareFileOptions): Promise<PrepareReport>;
-export async function prepare(given: URL | PrepareInput, options: PrepareFileOptions = {}): Promise<PrepareReport> {
+/** `usual` is the engine where neither the options nor a frame bring one. */
+export async function prepareFile(
+  usual: AnyEngine,
+  given: URL | PrepareInput,
+  options: PrepareFileOptions,
+): Promise<PrepareReport> {
   checkPrepareOptions(options, ['out', 'write', 'threads']);
   if (options.threads !== undefined) checkInteger('threads', options.threads, 1);
-  const engine = options.engine ?? (isFrame(given) ? given.engine : bundled);
+  const engine = options.engine ?? (isFrame(given) ? given.engine : usual);
   const path = typeof given === 'string' || given instanceof URL ? pathOf(given) : undefined;
   const out = options.out === undefined ? undefined : pathOf(options.out);
   if (out !== undefined && options.reportOnly)

@@ -1,5 +1,6 @@
 import type { AnyEngine, NoticeHandler } from '@blockframe/core';
-import { BlockframeError, checkInteger, checkOptions, quote } from '@blockframe/core/kit';
+import { BlockframeError, checkInteger, checkOptions, gapsColumn, quote } from '@blockframe/core/kit';
+import { unpackJsonChunk } from '@blockframe/json-normalize';
 import type { FlattenOptions } from '@blockframe/json-normalize';
 import { checkSettings } from '@blockframe/memory-optimizer';
 import type { OptimizerSettings } from '@blockframe/memory-optimizer';
@@ -71,6 +72,9 @@ const NAMES = [
 export function checkPrepareOptions(options: PrepareOptions, more: readonly string[] = []): void {
   checkOptions('prepare', options, [...NAMES, ...more]);
   checkOptions("prepare's json", options.json, ['columns', 'prefix', 'sep', 'maxLevel', 'lists', 'maxColumns']);
+  // Unpacking nothing checks the values, even if the input turns out to hold no JSON.
+  const { columns: _columns, ...flatten } = options.json ?? {};
+  unpackJsonChunk(gapsColumn('string', 0), flatten);
   checkSettings("prepare's optimize", options.optimize ?? {});
   if (options.chunkBytes !== undefined) checkInteger('chunkBytes', options.chunkBytes, 1);
   for (const name of CALLBACKS) {

@@ -1,43 +1,13 @@
 import { isFrame } from '@blockframe/core';
-import type { AnyEngine, FrameData } from '@blockframe/core';
-import { BlockframeError } from '@blockframe/core/kit';
-import { decompressed, sourceOf } from '@blockframe/io';
-import type { ReadInput } from '@blockframe/io';
 import { engine as bundled } from '../engine.ts';
-import { frameInput } from './inputs/frame.ts';
-import type { Input } from './inputs/input.ts';
-import { BLOCK_BYTES, openSource } from './inputs/open.ts';
+import { openInput } from './inputs/open.ts';
+import type { PrepareInput } from './inputs/open.ts';
 import { runPrepare } from './job.ts';
 import type { Prepared } from './job.ts';
 import { checkPrepareOptions } from './options.ts';
 import type { PrepareOptions } from './options.ts';
 import type { PrepareReport } from './report.ts';
 import { memoryStore } from './runtime.ts';
-
-/** A frame, or a file's content: text, bytes, a Blob, a File or a stream. */
-export type PrepareInput = FrameData | ReadInput;
-
-/** A source's own options, and the reader's. */
-export function splitReadOptions(options: PrepareOptions): [source: Record<string, unknown>, rest: PrepareOptions] {
-  const { compression, maxDecompressedBytes, ...read } = options.read ?? {};
-  return [
-    { compression, maxDecompressedBytes },
-    { ...options, read },
-  ];
-}
-
-export async function openInput(engine: AnyEngine, input: PrepareInput, options: PrepareOptions): Promise<Input> {
-  if (isFrame(input)) {
-    if (options.read || options.format)
-      throw new BlockframeError('BAD_OPTION', 'A frame is already read, so it takes no read or format.');
-    return frameInput(input, options.chunkBytes ?? BLOCK_BYTES, options.name);
-  }
-  const { name, size, byteLength, length } = Object(input) as Partial<File & Uint8Array>;
-  const [sourceOptions, rest] = splitReadOptions(options);
-  const plain = sourceOf(input, options.name ?? name);
-  const source = decompressed(plain, sourceOptions);
-  return openSource(engine, source, source === plain ? (size ?? byteLength ?? length ?? NaN) : NaN, rest);
-}
 
 /**
  * Reads a table, unpacks the columns that hold JSON, and shrinks it with no loss. It runs anywhere, in chunks.

@@ -54,6 +54,8 @@ export function reportOn(
     return { name, bytes: plainBytes(extent) };
   };
   const raw = textBytes === undefined ? rawColumns.map(measure) : [{ name: '', bytes: textBytes }];
+  // The reader's notice of a column also names the line, so it stands alone.
+  const remarks = optimizer.notices.filter(({ column }) => !notices.some((notice) => notice.column === column));
   return {
     rows,
     columns: plan.columns.map(({ name, after }) => ({ name, ...after })),
@@ -63,7 +65,7 @@ export function reportOn(
     rawColumns: raw,
     unpacked,
     badRows: tally.setAside,
-    notices: [...notices, ...badCellNotices(tally), ...optimizer.notices],
+    notices: [...notices, ...badCellNotices(tally), ...remarks],
     plan,
   };
 }

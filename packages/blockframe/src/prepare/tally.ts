@@ -7,7 +7,7 @@ import type { SetAside } from './options.ts';
 
 /** Waiting profiles are merged when their keys have this many words more than twice the merged one's. */
 const WAITING_WORDS = 1 << 16;
-const MOST_WAITING = 256;
+const MOST_WAITING = 16;
 
 const wordsOf = (profile: ColumnProfile): number => profile.distinct?.keys.length ?? 0;
 

@@ -2,12 +2,9 @@ import type { Notice } from '@blockframe/core';
 import { escapeControls } from '@blockframe/core/kit';
 import { formatOf } from '@blockframe/io';
 import type { Progress } from '@blockframe/map-reduce';
-import { expandPaths } from '@blockframe/map-reduce/node';
 import { formatBytes } from '@blockframe/memory-optimizer';
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
-import { engine } from '../../engine.ts';
-import { runJob } from '../../jobs.ts';
 import { checkApart, checkDestination, statOf } from '../../node/files.ts';
 import { withBadRowFile } from '../bad-rows.ts';
 import { printable, printNotice } from '../messages.ts';
@@ -46,6 +43,12 @@ function printJobStack(error: unknown): void {
 
 async function run(job: string, inputs: string[], flags: Flags): Promise<void> {
   const { out, threads, memoryLimit, tempDir, params, onBadRows, escapeFormulas } = flags;
+  // Loaded here, so that the other subcommands start without them.
+  const [{ engine }, { runJob }, { expandPaths }] = await Promise.all([
+    import('../../engine.ts'),
+    import('../../jobs.ts'),
+    import('@blockframe/map-reduce/node'),
+  ]);
   const local = flags.spark === undefined;
   const files = local ? await expandPaths(inputs) : inputs;
   const clusterOut = !local && isClusterPath(out);

@@ -1,11 +1,13 @@
+import { createEngine } from '@blockframe/core';
 import type { Notice } from '@blockframe/core';
 import { escapeControls } from '@blockframe/core/kit';
-import { formatOf } from '@blockframe/io';
+import { formatOf, io } from '@blockframe/io';
+import { ioArrow } from '@blockframe/io-arrow';
+import { jsonNormalizePlugin } from '@blockframe/json-normalize';
 import { formatBytes } from '@blockframe/memory-optimizer';
 import type { Command } from 'commander';
-import { engine } from '../../engine.ts';
 import { statOf } from '../../node/files.ts';
-import { prepare } from '../../node/prepare.ts';
+import { prepareFile } from '../../node/prepare.ts';
 import type { PrepareFileOptions } from '../../node/prepare.ts';
 import type { JsonOptions } from '../../prepare/options.ts';
 import { withBadRowFile } from '../bad-rows.ts';
@@ -23,6 +25,9 @@ import {
   wholeNumber,
 } from '../reader-flags.ts';
 import { count } from '../table.ts';
+
+// The formats are all that this job needs, and loading the other plugins would slow its start.
+const engine = createEngine(jsonNormalizePlugin(), io(), ioArrow());
 
 interface Flags extends Record<string, unknown> {
   out?: string;
@@ -91,6 +96,7 @@ async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Prom
 
 async function run(input: string, flags: Flags): Promise<void> {
   const { out } = flags;
+  const started = performance.now();
   const progress = await progressBar();
   const onNotice = (notice: Notice): void => {
     progress?.clear();
@@ -98,13 +104,19 @@ async function run(input: string, flags: Flags): Promise<void> {
   };
   const report = await interruptible((signal) =>
     withBadRowFile(flags.onBadRows, { input, output: out }, (onBadRow) =>
-      prepare(input, { ...optionsOf(input, flags), onBadRow, onNotice, onProgress: progress?.update, signal }),
+      prepareFile(engine, input, {
+        ...optionsOf(input, flags),
+        onBadRow,
+        onNotice,
+        onProgress: progress?.update,
+        signal,
+      }),
     ).finally(progress?.clear),
   );
   if (!report) return;
   const { rows, columns, bytesRaw, bytesFlattened, bytesAfter } = report;
   if (flags.json) return console.log(printableJson({ rows, columns, bytesRaw, bytesFlattened, bytesAfter }, 2));
-  const done = `${count(rows)} ${rows === 1 ? 'row' : 'rows'} in ${(performance.now() / 1000).toFixed(1)} s.`;
+  const done = `${count(rows)} ${rows === 1 ? 'row' : 'rows'} in ${((performance.now() - started) / 1000).toFixed(1)} s.`;
   const saved =
     out === undefined
       ? 'Nothing was written: --out FILE.parquet saves the table.'

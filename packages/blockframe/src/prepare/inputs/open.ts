@@ -1,14 +1,15 @@
-import type { AnyEngine } from '@blockframe/core';
+import { isFrame } from '@blockframe/core';
+import type { AnyEngine, FrameData } from '@blockframe/core';
 import { BlockframeError, lookUp, quote } from '@blockframe/core/kit';
-import { formatOf, sourceOf } from '@blockframe/io';
-import type { Source } from '@blockframe/io';
+import { decompressed, formatOf, sourceOf } from '@blockframe/io';
+import type { ReadInput, Source } from '@blockframe/io';
 import type { PrepareOptions } from '../options.ts';
 import { csvInput } from './csv.ts';
 import { frameInput } from './frame.ts';
 import type { Input } from './input.ts';
 import { jsonInput } from './json.ts';
 
-export const BLOCK_BYTES = 1 << 23;
+const BLOCK_BYTES = 1 << 23;
 
 /** An input over a source of `size` bytes (NaN if unknown). A stream that cannot be read twice is read into memory. */
 export async function openSource(
@@ -35,4 +36,29 @@ export async function openSource(
   if (!reader.read)
     throw new BlockframeError('UNSUPPORTED_FORMAT', `The format ${quote(format)} has no reader. Choose another.`);
   return frameInput(await reader.read(engine, source, read), blockBytes, file);
+}
+
+/** A frame, or a file's content: text, bytes, a Blob, a File or a stream. */
+export type PrepareInput = FrameData | ReadInput;
+
+/** A source's own options, and the reader's. */
+export function splitReadOptions(options: PrepareOptions): [source: Record<string, unknown>, rest: PrepareOptions] {
+  const { compression, maxDecompressedBytes, ...read } = options.read ?? {};
+  return [
+    { compression, maxDecompressedBytes },
+    { ...options, read },
+  ];
+}
+
+export async function openInput(engine: AnyEngine, input: PrepareInput, options: PrepareOptions): Promise<Input> {
+  if (isFrame(input)) {
+    if (options.read || options.format)
+      throw new BlockframeError('BAD_OPTION', 'A frame is already read, so it takes no read or format.');
+    return frameInput(input, options.chunkBytes ?? BLOCK_BYTES, options.name);
+  }
+  const { name, size, byteLength, length } = Object(input) as Partial<File & Uint8Array>;
+  const [sourceOptions, rest] = splitReadOptions(options);
+  const plain = sourceOf(input, options.name ?? name);
+  const source = decompressed(plain, sourceOptions);
+  return openSource(engine, source, source === plain ? (size ?? byteLength ?? length ?? NaN) : NaN, rest);
 }

@@ -41,7 +41,7 @@ const RUNS = {
   },
   async keys() {
     for (const options of [{ executor: 'inline' }, { threads: 2, memoryLimit: '256MB' }]) {
-      for (const rows of [25e4, 1e6, 4e6]) {
+      for (const rows of [25e4, 1e6, 25e5]) {
         const time = await seconds(rows, { keys: rows }, options);
         console.log(
           `${rows} distinct keys, ${options.executor ?? 'threads'}: ${time.toFixed(2)} s, ${((1e6 * time) / rows).toFixed(2)} µs a row`,

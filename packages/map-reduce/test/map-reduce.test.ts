@@ -67,6 +67,14 @@ describe('batches', () => {
     expect(await seen('class', { batchRows: 1, reducerBatchRows: null })).toBe('25. 146. 3.');
   });
 
+  test('many groups of many sizes each arrive once, and without the categories of all the others', async () => {
+    const k = Array.from({ length: 40_000 }, (_, i) => (i % 2 ? 'k' + (i % 2000) : 'heavy'));
+    const reducer = (group) => [{ rows: group.length, categories: group.data[0].values.length }];
+    const result = await bf.frame({ k }, { dtypes: { k: 'category' } }).mapReduce(null, reducer);
+    expect(result.toRecords().slice(1)).toEqual(new Array(1000).fill({ rows: 20, categories: 1 }));
+    expect(result.col('rows').get(0)).toBe(20_000);
+  });
+
   test('a mapper gets 1024 rows unless told otherwise', async () => {
     const df = bf.frame({ v: new Int8Array(2050) });
     const sizes = async (options) =>

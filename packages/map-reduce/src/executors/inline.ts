@@ -1,10 +1,11 @@
-import type { EngineCore, FrameData } from '@blockframe/core';
 import { isFrame } from '@blockframe/core';
+import type { EngineCore, FrameData } from '@blockframe/core';
+import { makeFrame } from '@blockframe/core/kit';
 import type { GroupOptions } from '@blockframe/core/kit';
 import type { AnyJob } from '../job.ts';
 import { checkMapped, needsReduce, resultParts } from '../result.ts';
 import { EMPTY_SCHEMA, mergeSchemas, schemaOf, stackFrames } from '../schema.ts';
-import { groupFrame } from '../shuffle/group.ts';
+import { groupBlocks, groupOrder } from '../shuffle/group.ts';
 import { mapSplit } from '../stages/map.ts';
 import type { Split } from '../stages/map.ts';
 import { reduceGroups } from '../stages/reduce.ts';
@@ -45,11 +46,12 @@ export async function* runInline(
   let schema = blocks.map(schemaOf).reduce(mergeSchemas, EMPTY_SCHEMA);
   checkMapped(run.plan, schema);
   if (needsReduce(run.plan, schema)) {
-    const grouped = schema.rows > 0 ? [groupFrame(stackFrames(blocks), run.plan, groups, direct)] : [];
+    const mapped = schema.rows > 0 ? stackFrames(blocks) : makeFrame(run.engine, [], []);
+    const order = groupOrder(mapped, run.plan, groups);
     blocks = [];
-    total = grouped[0]?.frame.labels.length ?? 0;
+    total = order.rows.length;
     done = 0;
-    for await (const block of reduceGroups(run, grouped)) blocks.push(block);
+    for await (const block of reduceGroups(run, groupBlocks(mapped, run.plan, order, direct))) blocks.push(block);
     schema = blocks.map(schemaOf).reduce(mergeSchemas, EMPTY_SCHEMA);
   }
   yield* resultParts(engine, run.plan, schema, [blocks]);

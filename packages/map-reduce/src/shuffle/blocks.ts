@@ -1,6 +1,8 @@
 import type { FrameData } from '@blockframe/core';
 import {
   columnBytes,
+  compactDictionary,
+  mapColumns,
   rangeLabels,
   sliceColumn,
   sliceLabels,
@@ -28,6 +30,15 @@ export function frameBytes({ data, labels }: FrameData): number {
 export function sliceFrame(frame: FrameData, start: number, end: number): FrameData {
   const data = frame.data.map((column) => sliceColumn(column, start, end));
   return withColumns(frame, data, sliceLabels(frame.labels, start, end));
+}
+
+const isOversized = ({ codes, values, length }: Column): boolean => codes !== null && values.length > 256 + 16 * length;
+
+/** Rows for a stage. Some operations go over a whole dictionary, which batch after batch would take quadratic time. */
+export function sliceBatch(frame: FrameData, start: number, end: number): FrameData {
+  const batch = sliceFrame(frame, start, end);
+  if (!batch.data.some(isOversized)) return batch;
+  return mapColumns(batch, (column) => (isOversized(column) ? compactDictionary(column) : column));
 }
 
 /** Rows that had no labels of their own do not gain any. */

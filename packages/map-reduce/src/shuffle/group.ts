@@ -27,6 +27,9 @@ export interface GroupedBlock {
   readonly complete: boolean;
 }
 
+/** Group `g` is `rows[starts[g] .. starts[g + 1]]`. */
+type GroupOrder = ReturnType<typeof rowsByGroup>;
+
 const TAG = '\0key';
 /** The name under which a reducer's output carries part `k` of its group's key. */
 export const tagName = (k: number): string => TAG + k;
@@ -47,11 +50,7 @@ export function keysOf(frame: FrameData, names: readonly string[]): Column[] {
 }
 
 /** The rows by key, then by `orderCols`, then as they stand, and where each group starts among them. */
-export function groupOrder(
-  frame: FrameData,
-  grouping: Grouping,
-  options: GroupOptions = { sort: true },
-): { rows: Int32Array; starts: Int32Array } {
+export function groupOrder(frame: FrameData, grouping: Grouping, options: GroupOptions = { sort: true }): GroupOrder {
   const groups = groupRows(keysOf(frame, keyNames(frame, grouping)), options);
   if (grouping.orderCols.length === 0) return rowsByGroup(groups);
   const order = sortOrder(keysOf(frame, grouping.orderCols), { ascending: grouping.ascending });
@@ -62,17 +61,11 @@ export function groupOrder(
 /** Whether equal keys of this column are also the same bits, which the two zeros of a float are not. */
 const repeatsExactly = ({ dtype }: Column): boolean => !['float', 'timedelta'].includes(DTYPES[dtype].kind);
 
-/**
- * All of a frame's rows, grouped and in order. With `keepsPositions`, a range of labels follows the rows too.
- * @example reduceGroups(run, [groupFrame(mapped, run.plan)])
- */
-export function groupFrame(
-  frame: FrameData,
-  grouping: Grouping,
-  options?: GroupOptions,
-  keepsPositions: boolean = false,
-): GroupedBlock {
-  const { rows, starts } = groupOrder(frame, grouping, options);
+/** Takes the groups of `order`, which may be a run of them from the middle. */
+function takeGroups(frame: FrameData, grouping: Grouping, order: GroupOrder, keepsPositions: boolean): GroupedBlock {
+  const offset = order.starts[0];
+  const rows = order.rows.subarray(offset, order.starts.at(-1));
+  const starts = order.starts.map((start) => start - offset);
   const keys = keyNames(frame, grouping);
   // Copying a key from its group's first row again and again stays in the cache.
   const firsts = new Int32Array(rows.length);
@@ -84,3 +77,29 @@ export function groupFrame(
   const labels = (keepsPositions ? takeLabels : takeOwnLabels)(frame.labels, rows);
   return { frame: withColumns(frame, data, labels), starts, continues: false, complete: true };
 }
+
+const BLOCK_ROWS = 1 << 14;
+
+/**
+ * The groups in small blocks, each made when its turn comes, so that there is never a second copy of all the rows.
+ * With `keepsPositions`, a range of labels follows the rows too.
+ */
+export function* groupBlocks(
+  frame: FrameData,
+  grouping: Grouping,
+  { rows, starts }: GroupOrder,
+  keepsPositions: boolean = false,
+): Generator<GroupedBlock> {
+  for (let first = 0, last = 1; last < starts.length; last++) {
+    if (starts[last] - starts[first] < BLOCK_ROWS && last < starts.length - 1) continue;
+    yield takeGroups(frame, grouping, { rows, starts: starts.subarray(first, last + 1) }, keepsPositions);
+    first = last;
+  }
+}
+
+/**
+ * All of a frame's rows, grouped and in order.
+ * @example reduceGroups(run, [groupFrame(mapped, run.plan)])
+ */
+export const groupFrame = (frame: FrameData, grouping: Grouping): GroupedBlock =>
+  takeGroups(frame, grouping, groupOrder(frame, grouping), false);

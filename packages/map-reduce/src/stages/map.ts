@@ -10,7 +10,7 @@ import {
   withColumns,
 } from '@blockframe/core/kit';
 import { isFilled, stackFrames } from '../schema.ts';
-import { frameBytes, sliceFrame } from '../shuffle/blocks.ts';
+import { frameBytes, sliceBatch } from '../shuffle/blocks.ts';
 import { groupFrame } from '../shuffle/group.ts';
 import type { StagePlace } from './failure.ts';
 import { reduceGroups } from './reduce.ts';
@@ -35,7 +35,7 @@ function* batchesOf(frame: FrameData, batchRows: number): Generator<MapCall> {
   const { length } = frame.labels;
   for (let start = 0; start < length; start += batchRows) {
     yield {
-      batch: sliceFrame(frame, start, Math.min(start + batchRows, length)),
+      batch: sliceBatch(frame, start, Math.min(start + batchRows, length)),
       end: start + batchRows >= length,
       start,
     };

@@ -3,7 +3,7 @@ import { concatColumns, makeFrame, quote, rangeLabels, takeColumns, valueAt, wit
 import type { Column } from '@blockframe/core/kit';
 import type { Grouping } from '../plan.ts';
 import { stackFrames } from '../schema.ts';
-import { sliceFrame } from '../shuffle/blocks.ts';
+import { sliceBatch, sliceFrame } from '../shuffle/blocks.ts';
 import { keyNames, keysOf, tagName } from '../shuffle/group.ts';
 import type { GroupedBlock } from '../shuffle/group.ts';
 import type { StagePlace } from './failure.ts';
@@ -60,7 +60,7 @@ class BatchCutter {
 
   private call(source: FrameData, start: number, groupEnd: number): GroupCall {
     const stop = Math.min(start + this.batchRows, groupEnd);
-    const rows = sliceFrame(source, start, stop);
+    const rows = sliceBatch(source, start, stop);
     // Rows without labels are numbered within their group, which is the same under every executor.
     const batch = rows.labels.column ? rows : withColumns(rows, rows.data, rangeLabels(stop - start, this.sent));
     const end = stop === groupEnd;

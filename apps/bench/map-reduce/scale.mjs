@@ -6,7 +6,7 @@ import { runJob } from 'blockframe/node';
 import { ROWS_A_SEED } from './totals.mjs';
 
 const MB = 2 ** 20;
-const job = process.env.JOB ?? new URL('totals.mjs', import.meta.url);
+const job = new URL('totals.mjs', import.meta.url);
 
 async function seconds(rows, params, options) {
   const seeds = frame({ seed: Array.from({ length: rows / ROWS_A_SEED }, (_, seed) => seed) });

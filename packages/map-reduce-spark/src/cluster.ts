@@ -66,11 +66,12 @@ export class Cluster {
     return transform(scriptCommand(node, bundle, await this.session.upload([packValue(step)], '.step')), input);
   }
 
-  /** The name of a new view of files. Paths travel beside the SQL, and never in it. */
-  async view(format: 'binaryFile' | 'text', paths: readonly string[]): Promise<string> {
+  /** The name of a new view of SQL expressions over files. Paths travel beside the SQL, and never in it. */
+  async view(format: 'binaryFile' | 'text', paths: readonly string[], columns: readonly string[]): Promise<string> {
     const name = `files_${++this.views}`;
     const options = pairsOf({ recursiveFileLookup: true, lineSep: '\n' });
-    const input = { read: { dataSource: { format, options, paths } } };
+    const expressions = columns.map((expression) => ({ expressionString: { expression } }));
+    const input = { project: { input: { read: { dataSource: { format, options, paths } } }, expressions } };
     await this.session.run({ command: { createDataframeView: { input, name } } });
     return name;
   }

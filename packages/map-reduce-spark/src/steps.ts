@@ -22,6 +22,8 @@ export interface Span {
   readonly start: number;
   readonly end: number;
   readonly line: number;
+  /** For NDJSON, the number of documents before it. */
+  readonly document: number;
   /** For CSV. */
   readonly layout?: CsvLayout;
 }

@@ -5,7 +5,12 @@ const PAIR = { key: [1, 'string'], value: [2, 'string'] } as const;
 const CALLER = { sessionId: [1, 'string'], userContext: [2, { userId: [1, 'string'] }] } as const;
 
 const DATA_SOURCE = { format: [1, 'string'], options: [3, PAIR, true], paths: [4, 'string', true] } as const;
-const RELATION = { read: [2, { dataSource: [2, DATA_SOURCE] }], sql: [10, { query: [1, 'string'] }] } as const;
+const EXPRESSION = { expressionString: [4, { expression: [1, 'string'] }] } as const;
+const PROJECT = {
+  input: [1, { read: [2, { dataSource: [2, DATA_SOURCE] }] }],
+  expressions: [3, EXPRESSION, true],
+} as const;
+const RELATION = { project: [3, PROJECT], sql: [10, { query: [1, 'string'] }] } as const;
 const COMMAND = {
   writeOperation: [2, { input: [1, RELATION], source: [2, 'string'], path: [3, 'string'], mode: [5, 'integer'] }],
   createDataframeView: [3, { input: [1, RELATION], name: [2, 'string'] }],

@@ -25,15 +25,15 @@ const pathsOf = (files: readonly InputFile[]): string[] => files.map(({ path }) 
 
 /** The lines of each of Spark's splits. */
 async function linesOf(cluster: Cluster, files: readonly InputFile[]): Promise<string> {
-  const source = `concat(${FILE_ID}, ':', _metadata.file_block_start)`;
-  return `SELECT ${source} AS source, binary(value) AS payload FROM ${await cluster.view('text', pathsOf(files))}`;
+  const source = `concat(${FILE_ID}, ':', _metadata.file_block_start) AS source`;
+  return `SELECT * FROM ${await cluster.view('text', pathsOf(files), [source, 'binary(value) AS payload'])}`;
 }
 
 /** The bytes of each file, in slices. */
 async function slicesOf(cluster: Cluster, files: readonly InputFile[]): Promise<string> {
-  const view = await cluster.view('binaryFile', pathsOf(files));
+  const view = await cluster.view('binaryFile', pathsOf(files), [`string(${FILE_ID}) AS source`, 'content', 'length']);
   return `SELECT source, substring(content, start, ${SLICE_BYTES}) AS payload FROM (
-    SELECT string(${FILE_ID}) AS source, content, explode(sequence(1, int(length), ${SLICE_BYTES})) AS start FROM ${view})`;
+    SELECT source, content, explode(sequence(1, int(length), ${SLICE_BYTES})) AS start FROM ${view})`;
 }
 
 async function queryOf(cluster: Cluster, entries: readonly Entry[]): Promise<string> {

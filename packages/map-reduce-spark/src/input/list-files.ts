@@ -28,9 +28,12 @@ type Listed = Pick<InputFile, 'path' | 'id' | 'size'>;
 /** The files that a glob names on the cluster, by path; undefined if nothing is there. */
 export async function listGlob(cluster: Cluster, glob: string): Promise<Listed[] | undefined> {
   try {
-    const view = await cluster.view('binaryFile', [glob]);
-    const query = `SELECT path, string(${FILE_ID}) AS id, double(length) AS size FROM ${view}`;
-    return (await cluster.selectAll<Listed>(query)).sort((a, b) => (a.path < b.path ? -1 : 1));
+    const view = await cluster.view(
+      'binaryFile',
+      [glob],
+      ['path', `string(${FILE_ID}) AS id`, 'double(length) AS size'],
+    );
+    return (await cluster.selectAll<Listed>(`SELECT * FROM ${view}`)).sort((a, b) => (a.path < b.path ? -1 : 1));
   } catch (error) {
     if ((error as BlockframeError).code === 'FILE_NOT_FOUND') return undefined;
     throw error;

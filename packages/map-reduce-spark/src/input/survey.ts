@@ -8,6 +8,7 @@ type Dialect = CsvLayout['dialect'];
 
 const LF = 10;
 const CR = 13;
+const SPACE = 32;
 const OPEN_OBJECT = 123;
 /** No UTF-8 text starts with these, but the byte order marks of UTF-16 do. */
 const NOT_UTF8 = 0xfe;
@@ -17,6 +18,8 @@ const NOTHING = new Uint8Array(0);
 export interface Survey {
   readonly size: number;
   readonly lines: number;
+  /** The lines of NDJSON that are not blank. */
+  readonly documents: number;
   /**
    * The unfinished record at its end, if it starts between records and if it starts inside a quoted field.
    * Null where that cannot be handed on.
@@ -33,6 +36,16 @@ const countLines = (bytes: Uint8Array): number => {
   for (let at = text.indexOf(CR); at >= 0; at = text.indexOf(CR, at + 1)) lines += +(text[at + 1] !== LF);
   return lines;
 };
+
+function countDocuments(chunk: Buffer): number {
+  let documents = 0;
+  for (let at = 0; at < chunk.length; at++) {
+    if (chunk[at] <= SPACE) continue;
+    documents++;
+    at = chunk.indexOf(LF, at);
+  }
+  return documents;
+}
 
 /** Follows the records through chunks that end with a line feed. */
 class TailFinder {
@@ -96,9 +109,11 @@ export async function surveySplit(
   let firstByte: number | undefined;
   let size = 0;
   let lines = 0;
+  let documents = 0;
   for await (let chunk of chunks) {
     size += chunk.length;
     lines += countLines(chunk);
+    if (!dialect) documents += countDocuments(chunk);
     firstByte ??= chunk.find((byte) => byte !== LF && byte !== CR);
     if (dialect && isFirst && head && firstByte! < NOT_UTF8) {
       head = Buffer.concat([head, chunk]);
@@ -109,10 +124,10 @@ export async function surveySplit(
     for (const finder of finders) finder.push(chunk);
     if (finders[1]?.meets(finders[0])) finders.pop();
   }
-  if (finders.length > 0) return { size, lines, layout, tails: [finders[0].tail, finders.at(-1)!.tail] };
+  if (finders.length > 0) return { size, lines, documents, layout, tails: [finders[0].tail, finders.at(-1)!.tail] };
   // The inner lines of a document that is printed over several are indented, and a list starts with a bracket.
   const startsRecord = !dialect && (firstByte ?? OPEN_OBJECT) === OPEN_OBJECT;
-  return { size, lines, tails: [startsRecord ? NOTHING : null, null] };
+  return { size, lines, documents, tails: [startsRecord ? NOTHING : null, null] };
 }
 
 /** A file's splits as spans of whole records, or undefined if it must be read in one piece. */
@@ -121,7 +136,8 @@ export function spansOf(surveys: readonly Survey[]): Span[] | undefined {
   const spans: Span[] = [];
   let carried: Uint8Array = NOTHING;
   let line = 1;
-  for (const [i, { size, lines, tails }] of surveys.entries()) {
+  let document = 0;
+  for (const [i, { size, lines, documents, tails }] of surveys.entries()) {
     // In CSV, a quote that is open at the end of the file is for the reader to report.
     const tail = layout && i === surveys.length - 1 ? NOTHING : tails[+(carried.length > 0)];
     if (tail === null) return undefined;
@@ -132,11 +148,13 @@ export function spansOf(surveys: readonly Survey[]): Span[] | undefined {
       start: 0,
       end: size - tail.length,
       line: line - countLines(carried),
+      document,
       layout,
       ...start,
     });
     carried = tail;
     line += lines;
+    document += documents;
   }
   return spans;
 }

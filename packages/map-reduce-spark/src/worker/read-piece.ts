@@ -55,7 +55,10 @@ export async function* parsePiece(
     const layout = { lines: file.format === 'ndjson', ...options };
     for await (const block of splitJson(gathered(bytes, blockBytes), { ...layout, lines: true }, file.path)) {
       for (let at = 2; at < block.bounds.length; at += 3) block.bounds[at] += span.line - 1;
-      const { names, columns, length, summary } = readJsonBlock(block, { ...layout, ...more });
+      const { names, columns, length, summary } = readJsonBlock(
+        { ...block, firstRow: span.document + block.firstRow },
+        { ...layout, ...more },
+      );
       yield { frame: makeFrame(engine, names, columns, rangeLabels(length)), summary, layout };
     }
     return;

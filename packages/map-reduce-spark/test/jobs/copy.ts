@@ -1,3 +1,1 @@
-import { defineJob } from 'blockframe';
-
-export default defineJob({ mapper: (batch) => batch });
+export default { mapper: (batch) => batch };

@@ -45,3 +45,4 @@ export { recordLiteral, recordReader } from './frame/records.ts';
 export { eachColumn, operandFor } from './operations.ts';
 export { columnsOf, takeRows, withColumns } from './rows.ts';
 export { columnFromInput, resolveDtype } from './series/create.ts';
+export { alignRows } from './print.ts';

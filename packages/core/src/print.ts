@@ -24,6 +24,25 @@ const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Pre
 /** The number of terminal cells that text takes. */
 const widthOf = (text: string): number => [...text.replace(/\p{Mn}/gu, '').replace(WIDE, '..')].length;
 
+// eslint-disable-next-line no-control-regex
+const COLOUR = /\x1b\[[\d;]*m/g;
+
+/**
+ * Rows of cells as lines in columns. `aligns` has an `l` or an `r` for each column. Colour codes take no room.
+ * @example alignRows([['a', '1'], ['bc', '23']], 'lr') // ['a    1', 'bc  23']
+ */
+export function alignRows(rows: readonly (readonly string[])[], aligns: string): string[] {
+  const sizes = rows.map((row) => row.map((cell) => widthOf(cell.replace(COLOUR, ''))));
+  const widths = [...aligns].map((_, i) => sizes.reduce((widest, row) => Math.max(widest, row[i]), 0));
+  return rows.map((row, line) => {
+    const padded = row.map((cell, i) => {
+      const room = ' '.repeat(widths[i] - sizes[line][i]);
+      return aligns[i] === 'r' ? room + cell : cell + room;
+    });
+    return padded.join('  ').trimEnd();
+  });
+}
+
 function shorten(text: string): string {
   const characters = [...escapeControls(text.slice(0, 4 * CELL_WIDTH))];
   return characters.length > CELL_WIDTH ? characters.slice(0, CELL_WIDTH - 1).join('') + ELLIPSIS : characters.join('');

@@ -1,5 +1,6 @@
 import type { Block, Frame, FrameData, SeriesData, Storage } from '@blockframe/core';
 import {
+  alignRows,
   columnBytes,
   countPresent,
   dtypeOf,
@@ -38,14 +39,6 @@ export interface MemoryInfo {
   toString(): string;
 }
 
-/** The first `textColumns` columns are aligned left, and the others right. */
-function align(rows: readonly string[][], textColumns: number): string[] {
-  const widths = rows[0].map((_, i) => rows.reduce((widest, row) => Math.max(widest, row[i].length), 0));
-  return rows.map((row) =>
-    row.map((cell, i) => (i < textColumns ? cell.padEnd(widths[i]) : cell.padStart(widths[i]))).join('  '),
-  );
-}
-
 function formatInfo({ rows, bytes, columns, dtypes, blocks }: MemoryInfo): string {
   const byColumn = columns.map((c) => [
     escapeControls(c.name),
@@ -58,9 +51,9 @@ function formatInfo({ rows, bytes, columns, dtypes, blocks }: MemoryInfo): strin
   return [
     `${rows} rows x ${columns.length} columns in ${blocks.length} blocks: ${formatBytes(bytes)}`,
     '',
-    ...align([['column', 'dtype', 'storage', 'present', 'memory'], ...byColumn], 3),
+    ...alignRows([['column', 'dtype', 'storage', 'present', 'memory'], ...byColumn], 'lllrr'),
     '',
-    ...align([['dtype', 'columns', 'memory'], ...byDtype], 1),
+    ...alignRows([['dtype', 'columns', 'memory'], ...byDtype], 'lrr'),
   ].join('\n');
 }
 

@@ -1,9 +1,5 @@
-import { escapeControls } from '@blockframe/core/kit';
-import Table from 'cli-table3';
+import { alignRows, escapeControls } from '@blockframe/core/kit';
 
-const EDGES =
-  'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid';
-const NO_BORDERS = { ...Object.fromEntries(EDGES.split(' ').map((edge) => [edge, ''])), middle: '  ' };
 const LONGEST_CELL = 40;
 const EIGHTHS = ' ▏▎▍▌▋▊▉';
 
@@ -21,14 +17,4 @@ export function bar(value: number, most: number, width: number): string {
   return '█'.repeat(eighths >> 3) + EIGHTHS[eighths & 7].trim();
 }
 
-/** Rows with no borders. `aligns` has an `l` or an `r` for each column. */
-export function table(rows: readonly string[][], aligns: string): string {
-  const laidOut = new Table({
-    chars: NO_BORDERS,
-    style: { 'padding-left': 0, 'padding-right': 0, border: [], head: [] },
-    colAligns: [...aligns].map((align) => (align === 'r' ? 'right' : 'left')),
-  });
-  // One row of tall cells, because the library's layout takes time in the square of the rows.
-  laidOut.push(rows[0].map((_, i) => rows.map((row) => row[i]).join('\n')));
-  return laidOut.toString().replace(/ +$/gm, '');
-}
+export const table = (rows: readonly string[][], aligns: string): string => alignRows(rows, aligns).join('\n');

@@ -1,6 +1,6 @@
 import type { Frame, FrameData, GroupByData, OpenSchema } from '@blockframe/core';
 import { checkOptions } from '@blockframe/core/kit';
-import type { GroupOptions } from '@blockframe/core/kit';
+import type { SortedGroupOptions } from '@blockframe/core/kit';
 import type { Monitoring } from './executors/executor.ts';
 import { runInline } from './executors/inline.ts';
 import type { AnyJob, Dtypes, JobOptions, Stage } from './job.ts';
@@ -29,7 +29,7 @@ const CHUNK_OPTIONS = ['batchRows', 'dtypes', 'index', 'ignoreIndex', ...MONITOR
 async function runOnFrame<P>(
   frame: FrameData,
   { signal, onProgress, ...job }: AnyJob & Monitoring,
-  groups?: GroupOptions,
+  groups?: SortedGroupOptions,
 ): Promise<Frame<OpenSchema, P>> {
   const parts = runInline(frame.engine, job, [{ frame }], { signal, onProgress, groups });
   return (await collectParts(frame.engine, parts)) as Frame<OpenSchema, P>;

@@ -1,6 +1,6 @@
 import { expectTypeOf } from 'vitest';
 import { createEngine } from '@blockframe/core';
-import type { Frame } from '@blockframe/core';
+import type { Frame, OpenSchema } from '@blockframe/core';
 import { mapReducePlugin } from '../src/index.ts';
 import { runJob } from '../src/node.ts';
 
@@ -21,6 +21,10 @@ const result = await df.mapReduce(
   bf.withRunningOptions({ cpu: 2 }, Total),
 );
 await result.applyChunk((batch) => batch.select('anything'));
+
+const anyFrame = (batch: Frame<OpenSchema, (typeof bf)['$plugins']>) => batch.col('text').toArray();
+await df.mapReduce(anyFrame, Total);
+await df.applyChunk(Total);
 
 const job = bf.defineJob({
   params: { least: 1 },

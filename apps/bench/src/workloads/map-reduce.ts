@@ -12,9 +12,9 @@ function lines(rows: number): { text: string[] } {
   };
 }
 
-function splitWords(batch: Frame): object[] {
+function splitWords(batch: Frame<{ text: string }>): object[] {
   const records: object[] = [];
-  for (const line of batch.col('text').toArray()) for (const word of line.split(' ')) records.push({ word, count: 1 });
+  for (const line of batch.col('text').toArray()) for (const word of line!.split(' ')) records.push({ word, count: 1 });
   return records;
 }
 

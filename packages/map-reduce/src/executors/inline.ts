@@ -1,7 +1,7 @@
 import { isFrame } from '@blockframe/core';
 import type { EngineCore, FrameData } from '@blockframe/core';
 import { makeFrame } from '@blockframe/core/kit';
-import type { GroupOptions } from '@blockframe/core/kit';
+import type { SortedGroupOptions } from '@blockframe/core/kit';
 import type { AnyJob } from '../job.ts';
 import { checkMapped, needsReduce, resultParts } from '../result.ts';
 import { EMPTY_SCHEMA, mergeSchemas, schemaOf, stackFrames } from '../schema.ts';
@@ -15,7 +15,7 @@ import type { Executor, Monitoring } from './executor.ts';
 interface InlineOptions extends Monitoring {
   params?: object;
   /** As `groupby` set them. */
-  groups?: GroupOptions;
+  groups?: SortedGroupOptions;
 }
 
 /** Runs a job in this thread and in memory, one task for each split. */

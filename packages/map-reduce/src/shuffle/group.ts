@@ -2,7 +2,7 @@ import type { FrameData } from '@blockframe/core';
 import {
   BlockframeError,
   gapsColumn,
-  groupRows,
+  sortedGroups,
   DTYPES,
   takeLabels,
   takeColumn,
@@ -13,7 +13,7 @@ import {
   sortOrder,
   takeValues,
 } from '@blockframe/core/kit';
-import type { Column, GroupOptions } from '@blockframe/core/kit';
+import type { Column, SortedGroupOptions } from '@blockframe/core/kit';
 import type { Grouping } from '../plan.ts';
 import { takeOwnLabels } from './blocks.ts';
 
@@ -50,8 +50,12 @@ export function keysOf(frame: FrameData, names: readonly string[]): Column[] {
 }
 
 /** The rows by key, then by `orderCols`, then as they stand, and where each group starts among them. */
-export function groupOrder(frame: FrameData, grouping: Grouping, options: GroupOptions = { sort: true }): GroupOrder {
-  const groups = groupRows(keysOf(frame, keyNames(frame, grouping)), options);
+export function groupOrder(
+  frame: FrameData,
+  grouping: Grouping,
+  options: SortedGroupOptions = { sort: true },
+): GroupOrder {
+  const groups = sortedGroups(keysOf(frame, keyNames(frame, grouping)), options);
   if (grouping.orderCols.length === 0) return rowsByGroup(groups);
   const order = sortOrder(keysOf(frame, grouping.orderCols), { ascending: grouping.ascending });
   const { rows, starts } = rowsByGroup({ ids: takeValues(groups.ids, order), firsts: groups.firsts });

@@ -5,7 +5,6 @@ import {
   columnFromValues,
   columnLabels,
   concatLabels,
-  groupRows,
   isRecord,
   isSeries,
   labelsColumn,
@@ -14,6 +13,7 @@ import {
   makeSeries,
   quote,
   sameLabels,
+  sortedGroups,
   takeColumn,
   takeLabels,
   toNumbers,
@@ -60,7 +60,7 @@ export function alignSeries(
   }
   const all = concatLabels(parts.map((part) => part.labels));
   const keys = labelsColumn(all);
-  const { ids, firsts } = groupRows([keys], { sort: sort && layoutOf(keys) !== 'objects' });
+  const { ids, firsts } = sortedGroups([keys], { sort: sort && layoutOf(keys) !== 'objects' });
   let next = 0;
   const data = parts.map((part, i) => {
     const rows = new Int32Array(firsts.length).fill(-1);

@@ -27,6 +27,7 @@ export * from './column/values.ts';
 export * from './elementwise/arithmetic.ts';
 export * from './elementwise/comparison.ts';
 export * from './elementwise/fill.ts';
+export * from './engine/kernels.ts';
 export * from './engine/make.ts';
 export * from './keys/compare.ts';
 export * from './keys/distinct.ts';

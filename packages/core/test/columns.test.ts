@@ -10,7 +10,7 @@ import {
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createEngine } from '../src/index.ts';
-import { groupRows, makeSeries, sortOrder, takeColumn } from '../src/kit.ts';
+import { makeSeries, sortedGroups, sortOrder, takeColumn } from '../src/kit.ts';
 
 const bf = createEngine();
 const isGap = (value) => value === null || value !== value;
@@ -108,7 +108,7 @@ describe('in every dtype and storage', () => {
       const order = [...a.values.keys()].sort(compare);
       expect([...sortOrder(keys)]).toEqual(order);
       const firsts = order.filter((row, i) => i === 0 || compare(order[i - 1], row) !== 0);
-      const groups = groupRows(keys, { sort: true });
+      const groups = sortedGroups(keys);
       expect([...groups.firsts]).toEqual(firsts);
       expect([...groups.ids]).toEqual(a.values.map((_, row) => firsts.findIndex((first) => compare(first, row) === 0)));
     }));

@@ -4,15 +4,20 @@ import {
   groupSizes,
   isFrame,
   isSeries,
+  kernelsOf,
   makeColumn,
   makeFrame,
   makeSeries,
-  sortOrder,
+  presentMask,
+  sequence,
   takeColumn,
   takeValues,
+  valueComparator,
+  valuePositions,
+  valuesOf,
 } from '@blockframe/core/kit';
 import type { Frame, FrameData, OpenSchema, Series, SeriesData } from '@blockframe/core';
-import type { Column, Distinct } from '@blockframe/core/kit';
+import type { Column, ColumnKernels, Distinct } from '@blockframe/core/kit';
 import { ANY_KIND } from './dtype-rules.ts';
 import { checkOneAxis, chosenColumns, columnOf, stackColumns } from './inputs.ts';
 import type { Vector } from './inputs.ts';
@@ -29,8 +34,23 @@ export function distinctWithin(column: Column, ids: Int32Array | null, dropna: b
   return groupRows(ids ? [makeColumn({ dtype: 'int32', values: ids }), column] : [column], { dropna });
 }
 
+/** The positions in order of value, gaps last. Modes are usually few, so a comparison sort serves. */
+function orderByValue(column: Column): Int32Array {
+  const [present, positions] = [presentMask(column), valuePositions(column)];
+  const compare = valueComparator(valuesOf(column));
+  return sequence(column.length).sort(
+    (a, b) => present[b] - present[a] || (present[a] && compare(positions[a], positions[b])),
+  );
+}
+
 /** A row for each most frequent value of each group, in order of value. */
-export function modeRows(column: Column, ids: Int32Array | null, size: number, dropna: boolean): Int32Array {
+export function modeRows(
+  column: Column,
+  ids: Int32Array | null,
+  size: number,
+  dropna: boolean,
+  kernels?: ColumnKernels,
+): Int32Array {
   const pairs = distinctWithin(column, ids, dropna);
   const counts = groupSizes(pairs);
   const most = new Int32Array(size);
@@ -39,7 +59,9 @@ export function modeRows(column: Column, ids: Int32Array | null, size: number, d
     if (counts[pair] > most[groupOf(row)]) most[groupOf(row)] = counts[pair];
   });
   const rows = pairs.firsts.filter((row, pair) => counts[pair] === most[groupOf(row)]);
-  return column.dtype === 'object' ? rows : takeValues(rows, sortOrder([takeColumn(column, rows)]));
+  if (column.dtype === 'object') return rows;
+  const modes = takeColumn(column, rows);
+  return takeValues(rows, kernels?.order(modes) ?? orderByValue(modes));
 }
 
 function modesOfRows(frame: FrameData, data: readonly Column[], dropna: boolean): FrameData {
@@ -48,7 +70,7 @@ function modesOfRows(frame: FrameData, data: readonly Column[], dropna: boolean)
   const { column, ids } = stackColumns(data, length);
   const found = new Int32Array(length);
   const places: Int32Array[] = [];
-  for (const at of modeRows(column, ids, length, dropna))
+  for (const at of modeRows(column, ids, length, dropna, kernelsOf(frame)))
     (places[found[ids[at]]++] ??= new Int32Array(length).fill(-1))[ids[at]] = at;
   return makeFrame(
     frame,
@@ -70,7 +92,7 @@ export function mode(input: unknown, options?: ModeOptions): unknown {
   if (isFrame(input)) {
     const { columns, data } = chosenColumns('mode', input, ANY_KIND, settings);
     if (settings.axis === 1) return modesOfRows(input, data, settings.dropna);
-    const found = data.map((column) => modeRows(column, null, 1, settings.dropna));
+    const found = data.map((column) => modeRows(column, null, 1, settings.dropna, kernelsOf(input)));
     const length = found.reduce((longest, rows) => Math.max(longest, rows.length), 0);
     return makeFrame(
       input,
@@ -85,6 +107,7 @@ export function mode(input: unknown, options?: ModeOptions): unknown {
   }
   checkOneAxis('mode', settings);
   const column = columnOf('mode', input);
-  const modes = takeColumn(column, modeRows(column, null, 1, settings.dropna));
+  const kernels = isSeries(input) ? kernelsOf(input) : undefined;
+  const modes = takeColumn(column, modeRows(column, null, 1, settings.dropna, kernels));
   return isSeries(input) ? makeSeries(input, modes, undefined, input.name) : columnToArray(modes);
 }

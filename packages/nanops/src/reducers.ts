@@ -1,4 +1,4 @@
-import { checkChoice, gapOf, lookUp, takeColumn, valueAt } from '@blockframe/core/kit';
+import { checkChoice, gapOf, kernelsOf, lookUp, takeColumn, valueAt } from '@blockframe/core/kit';
 import type { Options, Reducer, SeriesData } from '@blockframe/core';
 import { resultColumn } from './dtype-rules.ts';
 import { distinctWithin, modeRows } from './mode.ts';
@@ -73,13 +73,16 @@ const nunique: Reducer = {
 
 /** A reducer gives one value, so of several modes it takes the smallest. */
 const mode: Reducer = {
-  reduce({ column }, options) {
-    const [row] = modeRows(column, null, 1, dropsGaps('mode', options));
+  reduce(series, options) {
+    const { column } = series;
+    const [row] = modeRows(column, null, 1, dropsGaps('mode', options), kernelsOf(series));
     return row === undefined ? gapOf(column) : valueAt(column, row);
   },
-  reduceGroups({ column }, { ids, firsts }, options) {
+  reduceGroups(series, { ids, firsts }, options) {
+    const { column } = series;
     const rows = new Int32Array(firsts.length).fill(-1);
-    for (const row of modeRows(column, ids, rows.length, dropsGaps('mode', options)).reverse()) rows[ids[row]] = row;
+    for (const row of modeRows(column, ids, rows.length, dropsGaps('mode', options), kernelsOf(series)).reverse())
+      rows[ids[row]] = row;
     return takeColumn(column, rows);
   },
 };

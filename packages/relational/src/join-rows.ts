@@ -1,4 +1,4 @@
-import { groupRows, groupSizes, rowsByGroup } from '@blockframe/core/kit';
+import { groupSizes, rowsByGroup, sortedGroups } from '@blockframe/core/kit';
 import type { Column, Distinct } from '@blockframe/core/kit';
 import { checkRowLimit } from './checks.ts';
 import { matchKeys, stackKeys } from './match-keys.ts';
@@ -59,7 +59,7 @@ export function sortedPairs(
   keepRight: boolean,
 ): RowPairs {
   const stacked = left.flatMap((key, k) => stackKeys(key, right[k]));
-  const { ids, firsts } = groupRows(stacked, { sort: true });
+  const { ids, firsts } = sortedGroups(stacked);
   const lefts: Distinct = { ids: ids.subarray(0, left[0].length), firsts };
   const rights = rowsByGroup({ ids: ids.subarray(left[0].length), firsts });
   const leftSizes = groupSizes(lefts);

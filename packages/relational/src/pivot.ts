@@ -8,7 +8,6 @@ import {
   concatColumns,
   countPresent,
   fillGaps,
-  groupRows,
   isMissing,
   listOf,
   makeColumn,
@@ -18,6 +17,7 @@ import {
   rowsByGroup,
   rowsOfMask,
   scalarColumn,
+  sortedGroups,
   spreadColumn,
   takeColumn,
   takeColumns,
@@ -130,7 +130,7 @@ export function pivotTable<P>(frame: FrameData<unknown, P>, options: PivotTableO
   const [keys, cells] = [grouping.keys, reduced].map((part) => (kept ? takeColumns(part, kept) : part));
   const indexKeys = keys.slice(0, index.length);
   const columnKeys = columns.length > 0 ? keys.slice(index.length) : oneKey(keys[0].length);
-  const [down, across] = [indexKeys, columnKeys].map((side) => groupRows(side, { sort }));
+  const [down, across] = [indexKeys, columnKeys].map((side) => sortedGroups(side, { sort }));
   if (!isMissing(fillValue)) {
     const size = down.firsts.length * across.firsts.length * measures.length;
     checkRowLimit('pivotTable', size, 'Without fillValue, empty cells take no room.', 'cells');

@@ -13,6 +13,8 @@ export interface Distinct {
   readonly ids: Int32Array;
   /** For each id, the first item that has it. */
   readonly firsts: Int32Array;
+  /** The same ids in half the bytes. Where these are given, `ids` is made only if it is read. */
+  readonly shortIds?: Int16Array;
 }
 
 /** The bounds of numbers that are all whole, NaN aside; else null. */

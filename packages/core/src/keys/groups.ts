@@ -1,23 +1,20 @@
 import { holdsNaN, makeColumn, valuesOf } from '../column/column.ts';
 import type { Column } from '../column/column.ts';
 import { presentRows } from '../column/presence.ts';
-import { takeColumns } from '../column/take.ts';
 import { scatterInto, takeValues } from '../column/values.ts';
 import { DTYPES } from '../dtypes.ts';
+import type { ColumnKernels } from '../engine/kernels.ts';
 import { distinctValues, firstAppearances, numberByWords, suitsTable } from './distinct.ts';
 import type { Distinct } from './distinct.ts';
-import { orderOfGroups, renumber } from './order.ts';
-
-const distinctNumbers = (values: Int32Array | Float64Array | NonNullable<Column['codes']>): Distinct =>
-  distinctValues(makeColumn({ dtype: 'float64', values }));
 
 /** Numbers the rows by their value, in order of first appearance and in any storage. A gap gets -1. */
-export function factorize(column: Column): Distinct {
+export function factorize(column: Column, kernels?: ColumnKernels): Distinct {
   const { codes, presence } = column;
   // A float dictionary may hold both zeros, which are one key.
   const keys =
     codes && DTYPES[column.dtype].kind === 'float' ? takeValues(distinctValues(valuesOf(column)).ids, codes) : codes;
-  const entries = keys ? distinctNumbers(keys) : distinctValues(valuesOf(column));
+  const dense = keys ? makeColumn({ dtype: 'float64', values: keys }) : valuesOf(column);
+  const entries = kernels?.distinct(dense) ?? distinctValues(dense);
   if (!presence) return entries;
   const rows = presentRows(presence);
   const ids = scatterInto(new Int32Array(column.length).fill(-1), entries.ids, rows);
@@ -25,14 +22,13 @@ export function factorize(column: Column): Distinct {
 }
 
 export interface GroupOptions {
-  /** Number the groups in key order, gaps last, and not by first appearance. */
-  sort?: boolean;
   /** Give -1 to a row with a gap in any key. Otherwise a gap is a key like any other. */
   dropna?: boolean;
+  kernels?: ColumnKernels;
 }
 
 /** Numbers the pairs of two numberings, over the ids of `inner`. With no `outer`, it makes the gaps a group. */
-function combine(outer: Distinct | null, { ids, firsts }: Distinct, dropna: boolean): Distinct {
+function combine(outer: Distinct | null, { ids, firsts }: Distinct, dropna?: boolean): Distinct {
   const outerIds = outer?.ids;
   const width = firsts.length + 1;
   const span = (outer?.firsts.length ?? 1) * width;
@@ -54,21 +50,20 @@ function combine(outer: Distinct | null, { ids, firsts }: Distinct, dropna: bool
 }
 
 /**
- * Numbers the rows by one or more key columns: `ids` has each row's group, `firsts` each group's first row.
- * @example const { ids, firsts } = groupRows([city, year], { sort: true });
+ * Numbers the rows by one or more keys, in order of first appearance: `ids` has each row's group,
+ * `firsts` each group's first row.
+ * @example const { ids, firsts } = groupRows([city, year], { dropna: true });
  */
-export function groupRows(keys: readonly Column[], { sort = false, dropna = false }: GroupOptions = {}): Distinct {
-  let groups = factorize(keys[0]);
+export function groupRows(keys: readonly Column[], { dropna, kernels }: GroupOptions = {}): Distinct {
+  let groups = factorize(keys[0], kernels);
   if (!dropna && (keys[0].presence || (holdsNaN(keys[0]) && groups.ids.indexOf(-1) >= 0))) {
-    groups = combine(null, groups, false);
+    groups = combine(null, groups);
   }
   // Once every row is alone in its group, only a gap that drops it can change anything.
   for (let k = 1; k < keys.length && (dropna || groups.firsts.length < groups.ids.length); k++) {
-    groups = combine(groups, factorize(keys[k]), dropna);
+    groups = combine(groups, factorize(keys[k], kernels), dropna);
   }
-  if (!sort) return groups;
-  const order = orderOfGroups(takeColumns(keys, groups.firsts));
-  return { ids: renumber(groups.ids, order), firsts: takeValues(groups.firsts, order) };
+  return groups;
 }
 
 /** The number of rows in each group. */

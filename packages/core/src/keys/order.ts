@@ -2,13 +2,15 @@ import { layoutOf } from '../column/column.ts';
 import type { Column } from '../column/column.ts';
 import { toNumbers } from '../column/read.ts';
 import { entriesOf } from '../column/storage.ts';
-import { takeColumn } from '../column/take.ts';
+import { takeColumn, takeColumns } from '../column/take.ts';
 import { TextCursor } from '../column/text.ts';
 import type { Text } from '../column/text.ts';
 import { scatterInto, sequence, takeValues } from '../column/values.ts';
 import type { BigIntArray, NumberArray } from '../dtypes.ts';
 import { valueComparator } from './compare.ts';
-import { factorize } from './groups.ts';
+import type { Distinct } from './distinct.ts';
+import { factorize, groupRows } from './groups.ts';
+import type { GroupOptions } from './groups.ts';
 import { orderOfNumbers, sortNumbers } from './radix.ts';
 
 export interface SortOptions {
@@ -106,4 +108,20 @@ export function sortOrder(
     const order = orderOfNumbers(numbers, rising, naPosition === 'first');
     return rows ? takeValues(rows, order) : order;
   }, null)!;
+}
+
+export interface SortedGroupOptions extends GroupOptions {
+  /** False leaves the groups in order of first appearance. */
+  sort?: boolean;
+}
+
+/**
+ * `groupRows`, with the groups numbered in key order and the gaps last.
+ * @example const { ids, firsts } = sortedGroups([city, year]);
+ */
+export function sortedGroups(keys: readonly Column[], options: SortedGroupOptions = {}): Distinct {
+  const groups = groupRows(keys, options);
+  if (options.sort === false) return groups;
+  const order = orderOfGroups(takeColumns(keys, groups.firsts));
+  return { ids: renumber(groups.ids, order), firsts: takeValues(groups.firsts, order) };
 }

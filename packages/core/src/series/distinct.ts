@@ -1,9 +1,10 @@
 import { makeColumn } from '../column/column.ts';
 import { takeColumn } from '../column/take.ts';
 import { takeValues } from '../column/values.ts';
+import { kernelsOf } from '../engine/kernels.ts';
 import { makeSeries } from '../engine/make.ts';
-import { groupRows, groupSizes } from '../keys/groups.ts';
-import { sortOrder } from '../keys/order.ts';
+import type { Distinct } from '../keys/distinct.ts';
+import { groupRows, groupSizes, rowsByGroup } from '../keys/groups.ts';
 import { columnLabels } from '../labels.ts';
 import { checkOptions } from '../options.ts';
 import type { Series, SeriesData } from '../types.ts';
@@ -18,12 +19,15 @@ export interface ValueCountsOptions {
   dropna?: boolean;
 }
 
+const groupsOf = (series: SeriesData, dropna?: boolean): Distinct =>
+  groupRows([series.column], { dropna, kernels: kernelsOf(series) });
+
 /**
  * The distinct values in order of first appearance, with one gap if there is any.
  * @example unique(series(['a', 'b', 'a'])) // a, b
  */
 export function unique<T, P>(series: SeriesData<T, P>): Series<T, P> {
-  return makeSeries<T, P>(series, takeColumn(series.column, groupRows([series.column]).firsts), undefined, series.name);
+  return makeSeries<T, P>(series, takeColumn(series.column, groupsOf(series).firsts), undefined, series.name);
 }
 
 /**
@@ -32,7 +36,7 @@ export function unique<T, P>(series: SeriesData<T, P>): Series<T, P> {
  */
 export function nunique(series: SeriesData, options: { dropna?: boolean } = {}): number {
   checkOptions('nunique', options, ['dropna']);
-  return groupRows([series.column], { dropna: options.dropna ?? true }).firsts.length;
+  return groupsOf(series, options.dropna ?? true).firsts.length;
 }
 
 /**
@@ -42,15 +46,19 @@ export function nunique(series: SeriesData, options: { dropna?: boolean } = {}):
 export function valueCounts<P>(series: SeriesData<unknown, P>, options: ValueCountsOptions = {}): Series<number, P> {
   checkOptions('valueCounts', options, ['normalize', 'sort', 'ascending', 'dropna']);
   const { normalize = false, sort = true, ascending = false, dropna = true } = options;
-  const groups = groupRows([series.column], { dropna });
-  const sizes = new Float64Array(groupSizes(groups));
+  const groups = groupsOf(series, dropna);
+  const sizes = groupSizes(groups);
   const total = sizes.reduce((sum, size) => sum + size, 0);
+  const values = new Float64Array(sizes);
   let counts = makeColumn(
-    normalize ? { dtype: 'float64', values: sizes.map((size) => size / total) } : { dtype: 'int64', values: sizes },
+    normalize ? { dtype: 'float64', values: values.map((size) => size / total) } : { dtype: 'int64', values },
   );
   let { firsts } = groups;
   if (sort) {
-    const order = sortOrder([counts], { ascending });
+    // Few counts differ, so each is ranked once, and the values are dealt out by rank.
+    const levels = new Int32Array(new Set(sizes)).sort();
+    const ranks = new Map(Array.from(ascending ? levels : levels.reverse(), (size, rank) => [size, rank]));
+    const order = rowsByGroup({ ids: sizes.map((size) => ranks.get(size)!), firsts: levels }).rows;
     counts = takeColumn(counts, order);
     firsts = takeValues(firsts, order);
   }

@@ -9,6 +9,7 @@ MODULES = dict(np="numpy", pd="pandas", bn="bottleneck", pl="polars", pa="pyarro
                pacsv="pyarrow.csv", duckdb="duckdb", orjson="orjson", ce="category_encoders", io="io")
 BATCH_SECONDS = 0.002
 LEAST_SAMPLES = 3
+LARGEST_CELL = 1e280
 
 
 def cell_number(cell):
@@ -42,7 +43,7 @@ def digest_of(result):
             present = column.notna().to_numpy()
             values[present] = [cell_number(cell) for cell in column[present].tolist()]
         rows = np.flatnonzero(np.isfinite(values))
-        values = values[rows]
+        values = values[rows].clip(-LARGEST_CELL, LARGEST_CELL)
         parts = [len(values), values.sum(), np.abs(values).sum(), (values * (rows % 7)).sum()]
         digest = [len(column)] + [total + float(part) for total, part in zip(digest[1:], parts)]
     return digest

@@ -26,13 +26,17 @@ function cellNumber(cell: unknown): number {
   return typeof cell === 'object' && !(cell instanceof Date) ? 1 : Number(cell);
 }
 
+/** Larger cells count as this, so that no sum overflows: JSON has no infinity, and one could not be compared. */
+const LARGEST_CELL = 1e280;
+
 export function digestOf(result: unknown): Digest {
   const digest: Digest = [0, 0, 0, 0, 0];
   for (const column of columnsOf(result)) {
     digest[0] = column.length;
     for (let row = 0; row < column.length; row++) {
-      const value = cellNumber(column[row]);
-      if (!Number.isFinite(value)) continue;
+      const cell = cellNumber(column[row]);
+      if (!Number.isFinite(cell)) continue;
+      const value = Math.min(Math.max(cell, -LARGEST_CELL), LARGEST_CELL);
       digest[1]++;
       digest[2] += value;
       digest[3] += Math.abs(value);

@@ -14,10 +14,18 @@ import { diskStore, scratchFolder } from '@blockframe/map-reduce/node';
 import type { Cluster } from './cluster.ts';
 import { SAVE_MODE_ERROR_IF_EXISTS, sqlPlan } from './connect/messages.ts';
 import { typedRows } from './export-rows.ts';
+import { checkAllReported } from './input/file-changed.ts';
 import { clusterPath, listGlob } from './input/list-files.ts';
 import { SCHEMA, unpackValue } from './rows.ts';
 import type { Row } from './rows.ts';
 import { literalPath } from './sql.ts';
+
+export interface JobQuery {
+  readonly outline: JobOutline;
+  readonly pieceCount: number;
+  /** Gives the result's blocks, and their schemas. */
+  readonly query: string;
+}
 
 type Placed<T> = Omit<Row, 'payload'> & { readonly value: T };
 
@@ -26,20 +34,22 @@ const inOrder = <T>(rows: Placed<T>[]): Placed<T>[] =>
 
 const stagesOf = ({ reducer }: JobOutline): Progress['stage'][] => (reducer ? ['map', 'reduce'] : ['map']);
 
-function mergeAll(outline: JobOutline, schemas: Placed<Schema>[]): Schema {
+function mergeAll({ outline, pieceCount }: JobQuery, schemas: Placed<Schema>[]): Schema {
   const schema = inOrder(schemas).reduce((merged, { value }) => mergeSchemas(merged, value), EMPTY_SCHEMA);
-  if (!outline.reducer) checkMapped(outline, schema);
+  if (outline.reducer) return schema;
+  checkAllReported(schemas.length, pieceCount);
+  checkMapped(outline, schema);
   return schema;
 }
 
 /** Fetches the result's blocks to disk. Once Spark has finished, it merges them into key order. */
 export async function* fetchResult(
   cluster: Cluster,
-  outline: JobOutline,
-  query: string,
+  job: JobQuery,
   tempDir: string | undefined,
 ): AsyncGenerator<FrameData> {
   const { engine, ipc } = cluster;
+  const { outline, query } = job;
   const scratch = scratchFolder(tempDir);
   try {
     const store = diskStore(scratch.path);
@@ -54,7 +64,7 @@ export async function* fetchResult(
     function* read(names: readonly string[]): Generator<FrameData> {
       for (const name of names) yield unpackFrame(engine, store.read(name));
     }
-    yield* resultParts(engine, outline, mergeAll(outline, schemas), [...runs.values()].map(read));
+    yield* resultParts(engine, outline, mergeAll(job, schemas), [...runs.values()].map(read));
   } finally {
     scratch.remove();
   }
@@ -68,20 +78,16 @@ export async function checkClusterOut(cluster: Cluster, path: string): Promise<v
 }
 
 /** Has the cluster write the result as Parquet. The blocks wait on its disks until their dtypes are known. */
-export async function writeResult(
-  cluster: Cluster,
-  outline: JobOutline,
-  query: string,
-  path: string,
-): Promise<FrameData> {
+export async function writeResult(cluster: Cluster, job: JobQuery, path: string): Promise<FrameData> {
   const { session, engine } = cluster;
+  const { outline, query } = job;
   session.runAtClose(sqlPlan('UNCACHE TABLE IF EXISTS result'));
   await session.run(sqlPlan(`CACHE LAZY TABLE result OPTIONS ('storageLevel' 'DISK_ONLY') AS ${query}`));
   const schemas: Placed<Schema>[] = [];
   for await (const row of cluster.rows(`SELECT * FROM result WHERE seq = ${SCHEMA}`, stagesOf(outline))) {
     schemas.push({ ...row, value: unpackValue(row.payload) });
   }
-  const merged = mergeAll(outline, schemas);
+  const merged = mergeAll(job, schemas);
   // It checks the job's options against the schema, and has the declared columns of a result without rows.
   const [empty] = resultParts(engine, outline, merged, []);
   const schema = empty ? schemaOf(empty) : { ...merged, labels: outline.ignoreIndex ? null : merged.labels };

@@ -35,7 +35,8 @@ export const failureLine = (error: unknown): string =>
   `${FAILURE}\t0\t0\tblockframe:${asBuffer(packValue(packError(error))).toString('base64')}:\n`;
 
 export function failureIn(text: string): Error | undefined {
-  const packed = /blockframe:([\w+/=]+):/.exec(text)?.[1];
+  // Other errors may quote the query, which holds the failure for a worker without Node.
+  const packed = /\[USER_RAISED_EXCEPTION\] blockframe:([\w+/=]+):/.exec(text)?.[1];
   try {
     return unpackError(unpackValue<PackedError>(Buffer.from(packed ?? '', 'base64')));
   } catch {

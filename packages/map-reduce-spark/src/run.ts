@@ -12,6 +12,7 @@ import { fileInput } from './input/files.ts';
 import { frameInput } from './input/frame.ts';
 import { TASKS_PER_CORE } from './input/input.ts';
 import { checkClusterOut, fetchResult, writeResult } from './result.ts';
+import type { JobQuery } from './result.ts';
 import { readSettings } from './settings.ts';
 import type { Settings } from './settings.ts';
 import { partNumbers, SESSION_SETTINGS, shuffle } from './sql.ts';
@@ -42,7 +43,7 @@ async function jobQuery(
   request: JobRequest,
   outline: JobOutline,
   settings: Settings,
-): Promise<string> {
+): Promise<JobQuery> {
   const { params, readOptions } = request;
   const { splitBytes, budget } = settings;
   const [{ cores }] = await cluster.selectAll<{ cores: number }>(CORES);
@@ -55,10 +56,12 @@ async function jobQuery(
   const work = { params, budget, resultBytes: Math.min(MERGE_BYTES / partitions, LARGEST_RESULT_BLOCK) };
   const parts = outline.reducer ? partNumbers(partitions) : [];
   const mapped = await cluster.script({ kind: 'map', pieces, parts, ...reading, ...work }, query);
-  if (!outline.reducer) return mapped;
+  const pieceCount = pieces.size;
+  if (!outline.reducer) return { outline, pieceCount, query: mapped };
   await cluster.session.configure({ 'spark.sql.shuffle.partitions': partitions });
   const tagged = partitions > 1 && settings.clusterOut === undefined;
-  return cluster.script({ kind: 'reduce', tagged, ...work }, shuffle(mapped));
+  const reduced = await cluster.script({ kind: 'reduce', tagged, pieceCount, ...work }, shuffle(mapped));
+  return { outline, pieceCount, query: reduced };
 }
 
 export async function* runOnSpark(request: JobRequest): AsyncGenerator<FrameData> {
@@ -76,9 +79,9 @@ export async function* runOnSpark(request: JobRequest): AsyncGenerator<FrameData
     const bundle = await session.upload([Buffer.from(code)], '.mjs');
     const cluster = new Cluster({ session, engine, ipc, node, bundle, onProgress });
     if (clusterOut !== undefined) await checkClusterOut(cluster, clusterOut);
-    const query = await jobQuery(cluster, request, plan, settings);
-    if (clusterOut !== undefined) return yield await writeResult(cluster, plan, query, clusterOut);
-    for await (const part of fetchResult(cluster, plan, query, settings.tempDir)) {
+    const job = await jobQuery(cluster, request, plan, settings);
+    if (clusterOut !== undefined) return yield await writeResult(cluster, job, clusterOut);
+    for await (const part of fetchResult(cluster, job, settings.tempDir)) {
       signal?.throwIfAborted();
       yield part;
     }

@@ -23,7 +23,7 @@ function beat(output: Socket): NodeJS.Timeout {
   return setInterval(() => {
     if (unread++ === 0) output.write(line, () => (unread = 0));
     if (unread > MOST_UNREAD_BEATS) process.exit(1);
-  }, HEARTBEAT_MS);
+  }, HEARTBEAT_MS).unref();
 }
 
 export async function serveTask(

@@ -90,6 +90,7 @@ export interface MapStep extends Reading, Work {
 export interface ReduceStep extends Work {
   readonly kind: 'reduce';
   readonly tagged: boolean;
+  readonly pieceCount: number;
 }
 
 /** Turns the result's blocks into rows that Spark can write. */

@@ -15,6 +15,7 @@ const JVM_FLAGS = [
   '-XX:TieredStopAtLevel=1',
   '-XX:+UseSerialGC',
   '-XX:-UsePerfData',
+  '-XX:-BytecodeVerificationRemote',
   '-Djava.net.preferIPv4Stack=true',
 ];
 const OPENED = [

@@ -101,7 +101,7 @@ test('a damaged upload is an error', async () => {
 });
 
 test('an error that the status cuts short is fetched whole', async () => {
-  const message = failureLine(new RangeError(randomBytes(4000).toString('hex')));
+  const message = `[USER_RAISED_EXCEPTION] ${failureLine(new RangeError(randomBytes(4000).toString('hex'))).split('\t')[3]}`;
   const metadata = new Metadata();
   metadata.set(
     'grpc-status-details-bin',

@@ -58,61 +58,6 @@ const arrivals = (stage: string) =>
     .filter(Boolean)
     .map((line) => line.split(' ').map(Number));
 
-function killWorkerOf(executor: number) {
-  const worker = Number(execFileSync('ps', ['-o', 'ppid=', '-p', String(executor)], { encoding: 'utf8' }));
-  for (const pid of [worker, executor]) process.kill(pid, 'SIGKILL');
-}
-
-/** Kills one worker while it maps, and one that holds mapped rows while the reducers run. */
-async function withKills(job: string, input, options: object) {
-  let ended = false;
-  const result = onSpark(job, input, { ...options, partitions: 3, params: { gates: folder } });
-  result.catch(() => undefined).finally(() => (ended = true));
-  const arrived = async (stage: string, count: number) => {
-    await until(`the ${stage}`, () => ended || arrivals(stage).length >= count);
-    if (ended) await result;
-  };
-  await arrived('map', 3);
-  const [victim] = arrivals('map')[2];
-  killWorkerOf(victim);
-  saved('map-open', '');
-  await cluster.addWorker();
-  await arrived('reduce', 1);
-  const mapped = arrivals('map');
-  killWorkerOf(mapped.findLast(([executor]) => executor !== victim)![0]);
-  saved('reduce-open', '');
-  await Promise.all([cluster.addWorker(), result]);
-  expect(arrivals('map').length, 'lost rows were mapped again').toBeGreaterThan(mapped.length);
-  return result;
-}
-
-test('word count of CSV that is split inside quotes survives two dead workers', async () => {
-  const path = saved(`it's a "$(file)" [1] {é}.csv`, sentences(30_000).toCsv());
-  expectSame(await withKills('words', path, { splitSize: '1MB' }), await inline('words', path));
-});
-
-test('an ordered class reducer with a combiner spills, and survives two dead workers', async () => {
-  const ids = Array.from({ length: 30_000 }, (_, id) => id);
-  const bigs = [2n ** 63n - 1n, 2n ** 63n - 2n, null, -(2n ** 53n) - 1n, 0n];
-  const df = frame({
-    id: ids,
-    name: ids.map((id) => WORDS[id % 13] ?? null),
-    big: ids.map((id) => bigs[id % 5]),
-    time: ids.map((id) => (id % 17 === 0 ? null : (id * 7919) % 50)),
-    padding: ids.map((id) => String(id).repeat(20)),
-  });
-  const result = await withKills('ordered', df, { splitSize: '1MB', memoryLimit: '2MB' });
-  expect(result.length).toBe(65);
-  expectSame(result, await inline('ordered', df));
-});
-
-test('flattening the event log survives two dead workers', async () => {
-  const path = saved('events.csv', [...sampleEvents({ rows: 12_000 })].join(''));
-  const result = await withKills('flatten', path, { splitSize: '1MB' });
-  expect(result.columns.length).toBeGreaterThan(50);
-  expectSame(result, await inline('flatten', path));
-});
-
 test('files of every format give the values and the bad rows that they give here', async () => {
   const df = sentences(14_000);
   mkdirSync(at('parts'));
@@ -228,4 +173,59 @@ test('Ctrl-C frees the cores of a stuck job, and the next command gets them', as
   expect(readdirSync(folder).sort()).toEqual(['in.parquet', 'map', 'reduce']);
   expect(await once(start('--partitions', '2'), 'exit')).toEqual([0, null]);
   expectSame(await readFile(at('out.parquet')), await inline('words', df));
+});
+
+function killWorkerOf(executor: number) {
+  const worker = Number(execFileSync('ps', ['-o', 'ppid=', '-p', String(executor)], { encoding: 'utf8' }));
+  for (const pid of [worker, executor]) process.kill(pid, 'SIGKILL');
+}
+
+/** Kills one worker while it maps, and one that holds mapped rows while the reducers run. */
+async function withKills(job: string, input, options: object) {
+  let ended = false;
+  const result = onSpark(job, input, { ...options, partitions: 3, params: { gates: folder } });
+  result.catch(() => undefined).finally(() => (ended = true));
+  const arrived = async (stage: string, count: number) => {
+    await until(`the ${stage}`, () => ended || arrivals(stage).length >= count);
+    if (ended) await result;
+  };
+  await arrived('map', 3);
+  const [victim] = arrivals('map')[2];
+  killWorkerOf(victim);
+  saved('map-open', '');
+  await cluster.addWorker();
+  await arrived('reduce', 1);
+  const mapped = arrivals('map');
+  killWorkerOf(mapped.findLast(([executor]) => executor !== victim)![0]);
+  saved('reduce-open', '');
+  await Promise.all([cluster.addWorker(), result]);
+  expect(arrivals('map').length, 'lost rows were mapped again').toBeGreaterThan(mapped.length);
+  return result;
+}
+
+test('word count of CSV that is split inside quotes survives two dead workers', async () => {
+  const path = saved(`it's a "$(file)" [1] {é}.csv`, sentences(30_000).toCsv());
+  expectSame(await withKills('words', path, { splitSize: '1MB' }), await inline('words', path));
+});
+
+test('an ordered class reducer with a combiner spills, and survives two dead workers', async () => {
+  const ids = Array.from({ length: 30_000 }, (_, id) => id);
+  const bigs = [2n ** 63n - 1n, 2n ** 63n - 2n, null, -(2n ** 53n) - 1n, 0n];
+  const df = frame({
+    id: ids,
+    name: ids.map((id) => WORDS[id % 13] ?? null),
+    big: ids.map((id) => bigs[id % 5]),
+    time: ids.map((id) => (id % 17 === 0 ? null : (id * 7919) % 50)),
+    padding: ids.map((id) => String(id).repeat(20)),
+  });
+  const result = await withKills('ordered', df, { splitSize: '1MB', memoryLimit: '2MB' });
+  expect(result.length).toBe(65);
+  expectSame(result, await inline('ordered', df));
+});
+
+test('flattening the event log survives two dead workers', async () => {
+  const path = saved('events.csv', [...sampleEvents({ rows: 12_000 })].join(''));
+  const result = await withKills('flatten', path, { splitSize: '1MB' });
+  expect(result.columns.length).toBeGreaterThan(50);
+  expectSame(result, await inline('flatten', path));
 });

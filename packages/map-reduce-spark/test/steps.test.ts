@@ -26,9 +26,9 @@ async function rowsOf(job: object, step: object, input: [source: string, payload
 }
 
 /** The steps of a job, with a sort for Spark's shuffle. Each part is a file, and the last is mapped first. */
-async function runSteps(job: object, parts: object[], partitions: number) {
+async function runSteps(job: object, parts: object[], partitions: number, pieceCount = parts.length) {
   const plan = planJob(job);
-  const work = { params: {}, budget: 1 << 20, resultBytes: 200, tagged: partitions > 1 };
+  const work = { params: {}, budget: 1 << 20, resultBytes: 200, tagged: partitions > 1, pieceCount };
   const pieces = new Map(parts.map((_, i) => [`${i}`, { file: { path: 'a.arrows', format: 'arrows', options: {} } }]));
   const step = { kind: 'map', pieces, parts: plan.reducer ? [...Array(partitions).keys()] : [], ...work };
   let rows = await rowsOf(job, step, parts.map((part, i) => [`${i}`, ipc.encode(part as never)]).reverse() as never);
@@ -42,7 +42,10 @@ async function runSteps(job: object, parts: object[], partitions: number) {
     ]);
     rows = await rowsOf(job, { kind: 'reduce', ...work }, shuffled as never);
   }
-  return collectParts(engine, fetchResult({ engine, ipc, rows: () => rows } as never, plan, '', undefined));
+  return collectParts(
+    engine,
+    fetchResult({ engine, ipc, rows: () => rows } as never, { outline: plan, pieceCount, query: '' }, undefined),
+  );
 }
 
 const JOBS = [
@@ -71,4 +74,9 @@ test('the steps give the inline result for any dtypes, pieces and partitions', a
     ),
     { numRuns: 60 },
   );
+});
+
+test.each(JOBS.slice(0, 2))('a piece that Spark passes over is an error', async (job) => {
+  const df = engine.frame({ key: [1], value: [2] });
+  await expect(runSteps(job, [df], 2, 2)).rejects.toMatchObject({ code: 'FILE_CHANGED' });
 });

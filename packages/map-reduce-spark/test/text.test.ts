@@ -28,7 +28,8 @@ test('without Node, the command reads its input and writes one row that says so'
   const options = { input: 'x'.repeat(1 << 20), encoding: 'utf8', stdio: 'pipe' } as const;
   const output = execFileSync('sh', ['-c', scriptCommand("no'node", 'job.mjs', 'a.step')], options);
   expect(output).toMatch(/^-1\t0\t0\t\S+\n$/);
-  expect(failureIn(output)).toMatchObject({ code: 'SPARK_NO_NODE' });
+  expect(failureIn(output)).toBeUndefined();
+  expect(failureIn(`[USER_RAISED_EXCEPTION] ${output.split('\t')[3]}`)).toMatchObject({ code: 'SPARK_NO_NODE' });
 });
 
 test("an error is found again in Spark's message", () => {
@@ -40,7 +41,7 @@ test("an error is found again in Spark's message", () => {
     stack: error.stack,
     cause: { message: 'why' },
   });
-  expect(failureIn('blockframe:cut:')).toBeUndefined();
+  expect(failureIn('[USER_RAISED_EXCEPTION] blockframe:cut:')).toBeUndefined();
 });
 
 test('payloads come back by source, wherever the stream is cut', async () => {

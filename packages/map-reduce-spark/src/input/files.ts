@@ -8,6 +8,7 @@ import type { Cluster } from '../cluster.ts';
 import { unpackValue } from '../rows.ts';
 import { literalPath } from '../sql.ts';
 import type { FilePiece, InputFile, Reading, Scan, Span, SurveyStep } from '../steps.ts';
+import { checkAllReported } from './file-changed.ts';
 import { TASKS_PER_CORE, USUAL_SPLIT } from './input.ts';
 import type { Input } from './input.ts';
 import { FILE_ID, listFiles } from './list-files.ts';
@@ -65,6 +66,7 @@ async function survey(cluster: Cluster, files: SurveyStep['files']): Promise<Map
     const [id, offset, found] = unpackValue<[string, number, Survey]>(payload);
     surveys.get(id)!.push([offset, found]);
   }
+  checkAllReported([...surveys.values()].filter(({ length }) => length > 0).length, files.size);
   for (const splits of surveys.values()) splits.sort(([a], [b]) => a - b);
   return surveys;
 }
@@ -138,6 +140,7 @@ async function scan(
   );
   const scans: Scan[] = [];
   for await (const { piece, payload } of cluster.rows(query, ['scan'])) scans[piece] = unpackValue(payload);
+  checkAllReported(Object.keys(scans).length, entries.length);
   const { pieces, notices } = settle(
     entries.map(([, piece]) => piece),
     scans,

@@ -1,8 +1,9 @@
 import type { EngineCore, FrameData, Notice, Options } from '@blockframe/core';
-import { BlockframeError, escapeControls, makeFrame, rangeLabels } from '@blockframe/core/kit';
+import { makeFrame, rangeLabels } from '@blockframe/core/kit';
 import { cutCsvBlocks, decompressed, mergeCsvSummaries, readJsonBlock, sourceOf, splitJson } from '@blockframe/io';
 import type { BadRow, CsvLayout, CsvSummary } from '@blockframe/io';
 import { blockFormat } from '@blockframe/map-reduce/node';
+import { fileChanged } from '../input/file-changed.ts';
 import { eachPayload, joinLines } from '../rows.ts';
 import type { FilePiece, Reading, Scan, Span } from '../steps.ts';
 
@@ -10,11 +11,6 @@ interface Parsed {
   readonly frame: FrameData;
   readonly summary: unknown;
   readonly layout: unknown;
-}
-
-export function fileChanged(file?: string): BlockframeError {
-  const message = `${file ?? 'An input file'} changed while the job was reading it. Run the job again.`;
-  return new BlockframeError('FILE_CHANGED', escapeControls(message), { file });
 }
 
 async function* spanBytes(span: Span, chunks: AsyncIterable<Uint8Array>, file: string): AsyncGenerator<Uint8Array> {

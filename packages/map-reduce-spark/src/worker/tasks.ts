@@ -24,11 +24,12 @@ import {
 import type { AnyJob, JobRun, Schema, Split } from '@blockframe/map-reduce';
 import { blockFormat, diskStore, scratchFolder } from '@blockframe/map-reduce/node';
 import { exportRows } from '../export-rows.ts';
+import { checkAllReported, fileChanged } from '../input/file-changed.ts';
 import { surveySplit } from '../input/survey.ts';
 import { eachPayload, joinLines, packValue, SCHEMA, unpackValue } from '../rows.ts';
 import type { Row } from '../rows.ts';
 import type { FilePiece, FramePiece, MapStep, Pieces, ReduceStep, Step } from '../steps.ts';
-import { fileChanged, parsePiece, scanPiece } from './read-piece.ts';
+import { parsePiece, scanPiece } from './read-piece.ts';
 
 type Payloads = AsyncIterable<string[]>;
 type Sources = AsyncIterable<[source: string, payloads: Payloads]>;
@@ -128,8 +129,10 @@ async function* reduce(worker: Worker, step: ReduceStep, sources: Sources): Asyn
   for await (const [source, payloads] of sources) {
     const part = parseInt(source);
     if (source.endsWith('schemas')) {
-      mapped = EMPTY_SCHEMA;
-      for await (const bytes of eachPayload(payloads)) mapped = mergeSchemas(mapped, unpackValue<Schema>(bytes));
+      let reports = 0;
+      for await (const bytes of eachPayload(payloads))
+        mapped = mergeSchemas(reports++ > 0 ? mapped : EMPTY_SCHEMA, unpackValue<Schema>(bytes));
+      checkAllReported(reports, step.pieceCount);
       checkMapped(run.plan, mapped);
       if (!needsReduce(run.plan, mapped)) yield { part, piece: 0, seq: SCHEMA, payload: packValue(mapped) };
       continue;

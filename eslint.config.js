@@ -6,7 +6,9 @@ import tseslint from 'typescript-eslint';
 /** Imports point one way: a package's source may import only the workspaces that it declares. */
 function importDirection(folder) {
   const manifest = JSON.parse(readFileSync(new URL(`packages/${folder}/package.json`, import.meta.url), 'utf8'));
-  const declared = Object.keys(manifest.dependencies ?? {}).filter((name) => name.startsWith('@blockframe/'));
+  // The bundle inlines the workspaces, so it needs them only to be built.
+  const workspaces = folder === 'blockframe' ? manifest.devDependencies : manifest.dependencies;
+  const declared = Object.keys(workspaces ?? {}).filter((name) => name.startsWith('@blockframe/'));
   const allowed = declared.map((name) => `(?!${name}(/|$))`).join('');
   const patterns = [
     { regex: `^${allowed}(@blockframe/|blockframe(/|$))`, message: 'Imports go apps -> bundle -> plugins -> core.' },
@@ -16,7 +18,7 @@ function importDirection(folder) {
 }
 
 export default tseslint.config(
-  { ignores: ['**/dist/', '**/generated/', '**/.turbo/', '.cache/'] },
+  { ignores: ['**/dist/', '**/declarations/', 'docs/api/', '**/generated/', '**/.turbo/', '.cache/'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

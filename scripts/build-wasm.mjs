@@ -1,12 +1,25 @@
 // Run from a package: compiles each assembly/NAME.ts given by name into src/generated/NAME.ts,
 // which exports the module as base64 so that no bundler has to find a .wasm file.
-import { mkdirSync, writeFileSync } from 'node:fs';
-import asc from 'assemblyscript/asc';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 
 const FLAGS = '-O3 --noAssert --runtime stub --enable simd --importMemory --use abort='.split(' ');
 
+function digestOfInputs() {
+  const sources = readdirSync('assembly', { recursive: true }).filter((file) => file.endsWith('.ts'));
+  const compiler = new URL(import.meta.resolve('assemblyscript/package.json'));
+  const inputs = [new URL(import.meta.url), compiler, ...sources.sort().map((file) => join('assembly', file))];
+  return inputs.reduce((hash, file) => hash.update(readFileSync(file)), createHash('sha256')).digest('hex');
+}
+
+const digest = digestOfInputs();
 mkdirSync('src/generated', { recursive: true });
 for (const name of process.argv.slice(2)) {
+  const target = `src/generated/${name}.ts`;
+  const header = `// Built from assembly/${name}.ts (${digest}).\n`;
+  if (existsSync(target) && readFileSync(target, 'utf8').startsWith(header)) continue;
+  const { default: asc } = await import('assemblyscript/asc');
   let binary;
   const { error, stderr } = await asc.main([`assembly/${name}.ts`, '--outFile', 'out.wasm', ...FLAGS], {
     writeFile: (_, contents) => void (binary = contents),
@@ -15,6 +28,5 @@ for (const name of process.argv.slice(2)) {
     console.error(stderr.toString());
     process.exit(1);
   }
-  const source = `export const wasmBase64: string = '${Buffer.from(binary).toString('base64')}';\n`;
-  writeFileSync(`src/generated/${name}.ts`, `// Built from assembly/${name}.ts.\n${source}`);
+  writeFileSync(target, `${header}export const wasmBase64: string = '${Buffer.from(binary).toString('base64')}';\n`);
 }

@@ -1,17 +1,4 @@
-// Installs if the lock file is newer than the last install, then builds what changed.
-import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+// Builds every package, with its declarations.
+import { turbo } from './turbo.mjs';
 
-const root = new URL('..', import.meta.url);
-const modified = (path) => statSync(new URL(path, root), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-
-function run(command) {
-  const env = { ...process.env, TURBO_TELEMETRY_DISABLED: '1', TURBO_NO_UPDATE_NOTIFIER: '1' };
-  // Progress goes to stderr, so that the output of `npm start` can be piped.
-  const { status } = spawnSync(command, { cwd: fileURLToPath(root), env, shell: true, stdio: [0, 2, 2] });
-  if (status !== 0) process.exit(status ?? 1);
-}
-
-if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) run('npm install');
-run('npx turbo run build --filter=./packages/* --concurrency=100% --output-logs=errors-only');
+turbo('build //#build:declarations "--filter=./packages/*"');

@@ -1,17 +1,20 @@
 import { fileURLToPath } from 'node:url';
 import type { Options } from 'tsup';
+import { licenceNotices } from './licence-notices.ts';
 
-/** The tsup settings that every package shares: ESM, CJS and declarations. */
-export function packageBuild(entry: string[], overrides: Options = {}): Options {
+const inRoot = (file: string): string => fileURLToPath(new URL(`../${file}`, import.meta.url));
+
+/** The tsup settings that every package shares: ESM and CJS. The declarations come from build-declarations.mjs. */
+export function packageBuild(entry: Options['entry'], overrides: Options = {}): Options {
   return {
     entry,
     format: ['esm', 'cjs'],
-    dts: true,
     clean: true,
     target: 'es2022',
     // Without the root's `paths`, so that a sibling package stays a dependency and is not inlined.
-    tsconfig: fileURLToPath(new URL('../tsconfig.base.json', import.meta.url)),
+    tsconfig: inRoot('tsconfig.base.json'),
     removeNodeProtocol: false,
+    esbuildPlugins: [licenceNotices(inRoot('LICENSE'))],
     ...overrides,
   };
 }

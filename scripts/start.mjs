@@ -2,7 +2,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import './build.mjs';
+import { turbo } from './turbo.mjs';
+
+turbo('blockframe#build');
 
 const built = (file) => new URL(`../packages/blockframe/dist/${file}`, import.meta.url);
 

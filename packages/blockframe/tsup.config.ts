@@ -1,17 +1,36 @@
 import { rmSync } from 'node:fs';
+import type { Options } from 'tsup';
 import { packageBuild } from '../../scripts/package-build.ts';
 
-const LIBRARY = ['src/index.ts', 'src/node.ts'];
+const LIBRARY = { index: 'src/index.ts', node: 'src/node.ts', kit: 'src/kit.ts' };
+/** These are ESM alone. The CommonJS build finds the same worker files beside itself. */
+const PROGRAMS = {
+  cli: 'src/cli.ts',
+  'prepare-worker': 'src/prepare-worker.ts',
+  'spark-worker': '../map-reduce-spark/src/spark-worker.ts',
+};
+
+// The root's `paths` inline the other packages from their sources, so that this build stands alone.
+const shared: Options = { tsconfig: '../../tsconfig.json', splitting: true, clean: false };
 
 // The two builds write to one folder at once, so neither may clean it.
 rmSync('dist', { recursive: true, force: true });
 
-// Both start the one worker file, which is ESM.
 export default [
-  packageBuild([...LIBRARY, 'src/cli.ts', 'src/prepare-worker.ts'], {
-    format: 'esm',
-    dts: { entry: LIBRARY },
-    clean: false,
+  packageBuild({ ...LIBRARY, ...PROGRAMS }, { ...shared, format: 'esm' }),
+  packageBuild(LIBRARY, {
+    ...shared,
+    format: 'cjs',
+    // This has Rollup make the CommonJS. It keeps import(), which a job module needs, and provides import.meta.url.
+    treeshake: true,
+    plugins: [
+      {
+        // Test runners that have no import() can still load our own chunks.
+        name: 'require-chunks',
+        renderChunk: (code) => ({
+          code: code.replace(/\bimport\(("\.\/[^"]+")\)/g, 'Promise.resolve().then(() => require($1))'),
+        }),
+      },
+    ],
   }),
-  packageBuild(LIBRARY, { format: 'cjs', shims: true, clean: false }),
 ];

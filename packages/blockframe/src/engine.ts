@@ -9,12 +9,13 @@ import { memoryOptimizer } from '@blockframe/memory-optimizer';
 import { nanops } from '@blockframe/nanops';
 import { bottleneck } from '@blockframe/reducers-bottleneck';
 import { relational } from '@blockframe/relational';
+import type { Engine } from './types.ts';
 
 /**
  * The engine with every plugin.
  * @example const mine = engine.use(myPlugin());
  */
-export const engine = createEngine(
+export const engine: Engine = createEngine(
   nanops(),
   bottleneck(),
   applyPlugin(),

@@ -1,17 +1,8 @@
-import { engine } from './engine.ts';
-
-export { engine };
-
-export const { series, frame, concat, bn } = engine;
-export const { read, readCsv, readJson, readNdjson, readArrow, readParquet } = engine;
-export const { jsonNormalize, toNumeric, toDatetime } = engine;
-export const { crosstab, cut, qcut } = engine;
-export const { encoder, encoderFromJSON, pipeline } = engine;
-export const { defineJob, runJob, serveJob, withRunningOptions } = engine;
-
-export { BlockframeError, createEngine, isFrame, isSeries } from '@blockframe/core';
-export type { Dtype, Notice, OpenSchema, Plugin, Row, Storage } from '@blockframe/core';
-export type { Frame, Frame as DataFrame, Plugins, Series } from './types.ts';
+export { engine } from './engine.ts';
+export * from './functions.ts';
+export * from './methods.ts';
+export type * from './package-types.ts';
+export type { Engine, Frame, Frame as DataFrame, GroupBy, Plugins, Series } from './types.ts';
 
 export { prepare } from './prepare/prepare.ts';
 export type { PrepareInput } from './prepare/inputs/open.ts';
@@ -20,5 +11,16 @@ export type { JsonOptions, PrepareOptions, PrepareProgress, SetAside } from './p
 export type { ColumnReport, PrepareReport } from './prepare/report.ts';
 export { sampleEvents } from './sample-events.ts';
 export type { SampleEventsOptions } from './sample-events.ts';
-export { formatBytes } from '@blockframe/memory-optimizer';
-export type { MemoryInfo, OptimizationPlan, OptimizerPass } from '@blockframe/memory-optimizer';
+
+// For an engine of your own, such as one with other settings.
+export { BlockframeError, createEngine, isFrame, isSeries } from '@blockframe/core';
+export { applyPlugin } from '@blockframe/apply';
+export { choiceSetting, encoders, numberSetting } from '@blockframe/encoders';
+export { io } from '@blockframe/io';
+export { ioArrow } from '@blockframe/io-arrow';
+export { jsonNormalizePlugin } from '@blockframe/json-normalize';
+export { mapReducePlugin } from '@blockframe/map-reduce';
+export { formatBytes, memoryOptimizer } from '@blockframe/memory-optimizer';
+export { nanops } from '@blockframe/nanops';
+export { bottleneck } from '@blockframe/reducers-bottleneck';
+export { relational } from '@blockframe/relational';

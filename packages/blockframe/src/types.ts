@@ -1,11 +1,38 @@
 import type * as core from '@blockframe/core';
-import type { engine } from './engine.ts';
+import type { ApplyTypes } from '@blockframe/apply';
+import type { EncodersTypes } from '@blockframe/encoders';
+import type { IoTypes } from '@blockframe/io';
+import type { IoArrowTypes } from '@blockframe/io-arrow';
+import type { JsonNormalizeTypes } from '@blockframe/json-normalize';
+import type { MapReduceTypes } from '@blockframe/map-reduce';
+import type { MemoryOptimizerTypes } from '@blockframe/memory-optimizer';
+import type { NanopsTypes } from '@blockframe/nanops';
+import type { BottleneckTypes } from '@blockframe/reducers-bottleneck';
+import type { RelationalTypes } from '@blockframe/relational';
 
-/** The bundle's plugin set. */
-export type Plugins = (typeof engine)['$plugins'];
+type EveryPlugin = NanopsTypes &
+  BottleneckTypes &
+  ApplyTypes &
+  JsonNormalizeTypes &
+  MemoryOptimizerTypes &
+  RelationalTypes &
+  EncodersTypes &
+  MapReduceTypes &
+  IoTypes &
+  IoArrowTypes;
+
+/** The bundle's plugin set. As an interface, it goes by this one name in editors and error messages. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface Plugins extends EveryPlugin {}
+
+/** The engine with every plugin. */
+export type Engine = core.Engine<Plugins>;
 
 /** A Series with every method of the bundle. */
 export type Series<T = core.Unchecked> = core.Series<T, Plugins>;
 
 /** A DataFrame with every method of the bundle. */
 export type Frame<S = core.OpenSchema> = core.Frame<S, Plugins>;
+
+/** Grouped rows with every method of the bundle. */
+export type GroupBy<S = core.OpenSchema> = core.GroupBy<S, Plugins>;

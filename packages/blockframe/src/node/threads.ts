@@ -7,8 +7,8 @@ import type { Crew } from '../prepare/runtime.ts';
 
 /** Fewer chunks than this holds are not worth sharing out. */
 const SHARED_BYTES = 1 << 24;
-/** A new thread has to compile the parsers again, which it makes up for over about this much input. */
-const WARM_UP_BYTES = 96 << 20;
+/** A new thread has to compile the parsers again. One makes up for that over about this much input, several sooner. */
+const WARM_UP_BYTES = 384 << 20;
 /** One thread cuts the input for all, and cannot feed more than this. Each also costs about 100 MB. */
 const MOST_BY_DEFAULT = 6;
 /** Up to this many threads, the one that cuts has time for chunks too. */
@@ -19,15 +19,15 @@ const IDLE_MS = 2000;
 
 const workerFile = (): URL => new URL('prepare-worker.js', import.meta.url);
 
-/** The large inputs of this process so far: several in a row repay a thread as one larger one does. */
-let bytesSeen = 0;
+/** A process that prepares a second large input is likely to prepare more, which repays the threads too. */
+let largeInputs = 0;
 
 /** For an input of `size` bytes. An application's bundle may lack the worker's file, and then has one thread. */
 export function defaultThreads(size: number): number {
   if (size < SHARED_BYTES) return 1;
-  bytesSeen += size;
-  if (bytesSeen < WARM_UP_BYTES || !existsSync(workerFile())) return 1;
-  return Math.min(availableParallelism(), MOST_BY_DEFAULT);
+  const threads = Math.min(availableParallelism(), MOST_BY_DEFAULT);
+  const repays = ++largeInputs > 1 || size * (threads - 1) >= WARM_UP_BYTES;
+  return repays && existsSync(workerFile()) ? threads : 1;
 }
 
 /** Threads stay warm for a moment, for the next file. Idle ones never keep the process alive. */
@@ -71,8 +71,8 @@ export async function hireCrew(threads: number): Promise<Crew & { dismiss(): Pro
   const running = new Set<Promise<unknown>>();
   return {
     depth: TASKS_PER_THREAD * threads + FEW_THREADS,
-    offer(task) {
-      if (helps && running.size >= TASKS_PER_THREAD * size) return undefined;
+    offer(task, last) {
+      if (helps && running.size >= (last ? 1 : TASKS_PER_THREAD) * size) return undefined;
       const given = task.block as { bytes: Uint8Array };
       // A CSV block has a buffer of its own. A JSON block is a view, which cannot be handed over.
       const block = task.recipe.kind === 'csv' ? given : { ...given, bytes: given.bytes.slice() };

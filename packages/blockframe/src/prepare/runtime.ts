@@ -13,7 +13,7 @@ export interface Crew {
   /** How many chunks may be under way at once. */
   readonly depth: number;
   /** Undefined if the calling thread should do this one. A chunk that fails resolves to its task, to be redone there. */
-  offer(task: ChunkTask): Promise<ChunkResult | ChunkTask> | undefined;
+  offer(task: ChunkTask, last: boolean): Promise<ChunkResult | ChunkTask> | undefined;
 }
 
 /** What differs between a browser and Node. */

@@ -121,7 +121,7 @@ export class Survey {
   }
 
   private start(task: ChunkTask, fraction: number): Pending {
-    const offered = this.runtime.crew?.offer(task);
+    const offered = this.runtime.crew?.offer(task, fraction >= 1);
     const pending: Pending = {
       outcome: undefined,
       fraction,

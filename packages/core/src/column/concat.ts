@@ -11,7 +11,7 @@ import type { Presence } from './presence.ts';
 import { columnToArray } from './read.ts';
 import { compactDictionary, mapValues, toDense, toDictionary, withoutDictionary } from './storage.ts';
 import { sliceColumn } from './take.ts';
-import { concatValues, gatherInto } from './values.ts';
+import { concatValues, gatherInto, sequence } from './values.ts';
 
 const NUMBERS_BY_WIDTH: readonly ValueDtype[] = [
   'uint8',
@@ -62,15 +62,18 @@ export function finestUnit(columns: readonly Column[]): TimeUnit {
   );
 }
 
+function appendRows(rows: Int32Array, next: number, own: Int32Array, offset: number): number {
+  for (let i = 0; i < own.length; i++) rows[next + i] = offset + own[i];
+  return next + own.length;
+}
+
 function joinPresence(parts: readonly Column[]): Presence | null {
   if (parts.every((part) => !part.presence)) return null;
   const rows = new Int32Array(parts.reduce((total, part) => total + (part.presence?.count ?? part.length), 0));
   let next = 0;
   let offset = 0;
   for (const { presence, length } of parts) {
-    const own = presence && presentRows(presence);
-    if (own) for (let i = 0; i < own.length; i++) rows[next++] = offset + own[i];
-    else for (let i = 0; i < length; i++) rows[next++] = offset + i;
+    next = appendRows(rows, next, presence ? presentRows(presence) : sequence(length), offset);
     offset += length;
   }
   return presenceFromRows(rows, offset);

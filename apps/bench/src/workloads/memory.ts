@@ -1,7 +1,8 @@
 import { toDatetime, toNumeric } from 'blockframe';
+import type { Frame } from 'blockframe';
 import { floats, integers, words } from '../data.ts';
 import { workload } from '../workload.ts';
-import type { Builders, Inputs, Workload } from '../workload.ts';
+import type { Inputs, Workload } from '../workload.ts';
 
 const SIZES = [100, 1e6];
 
@@ -16,18 +17,17 @@ def shrink(df):
     return out.assign(w=df.w.astype("category"), at=pd.to_datetime(df["at"], format="ISO8601"))
 `;
 
-const columns = (rows: number) => ({
+const columns = (rows: number): { x: Float64Array; k: Float64Array; w: string[]; at: string[] } => ({
   x: floats(rows),
   k: new Float64Array(integers(rows, 1000)),
   w: words(rows, 1000),
   at: instants(rows),
-}); // eslint-disable-line @typescript-eslint/explicit-function-return-type
-const build = (inputs: ReturnType<typeof columns>, builders: Builders) => builders.frame(inputs); // eslint-disable-line @typescript-eslint/explicit-function-return-type
+});
 
 function onTable(
   name: string,
   covers: string[],
-  ours: (df: ReturnType<typeof build>) => unknown,
+  ours: (df: Frame) => unknown,
   pandas: string,
   compare?: 'rows',
 ): Workload {
@@ -36,7 +36,7 @@ function onTable(
     covers,
     rows: SIZES,
     inputs: columns,
-    ours: (inputs, builders) => ours.bind(null, build(inputs, builders)),
+    ours: (inputs, builders) => ours.bind(null, builders.frame(inputs) as Frame),
     python: { pandas: [PANDAS, pandas] },
     compare,
   });

@@ -41,7 +41,7 @@ export async function runPrepare(
     const { plan, rows } = report;
     const chunks = handingOver(runtime.store.drain(), options);
     if (options.reportOnly) {
-      for (const _ of chunks) options.signal?.throwIfAborted();
+      while (!chunks.next().done) options.signal?.throwIfAborted();
       return report;
     }
     if (!write) {

@@ -1,0 +1,102 @@
+import { frame, series } from 'blockframe';
+import type { Series } from 'blockframe';
+import type { Report } from './protocol.ts';
+
+const LENGTH = 1_000_000;
+const ROUNDS = 5;
+// A browser's clock is coarse, so each round repeats the call for at least this long.
+const ROUND_MS = 25;
+
+type Answer = number | Series<number> | Float64Array;
+
+interface Race {
+  readonly suite: 'reductions' | 'apply';
+  readonly name: string;
+  /** The first is ours. */
+  readonly runners: Readonly<Record<string, () => Answer>>;
+}
+
+export interface Timing extends Omit<Race, 'runners'> {
+  readonly times: readonly { readonly runner: string; readonly milliseconds: number }[];
+}
+
+function races(): Race[] {
+  const numbers = Float64Array.from({ length: LENGTH }, () => (Math.random() < 0.1 ? NaN : Math.random() * 100));
+  const values = series(numbers);
+  const table = frame({ a: numbers, b: numbers.toReversed() });
+  const reducers: Record<string, (options?: { useBottleneck: false }) => number> = {
+    sum: (options) => values.sum(options),
+    mean: (options) => values.mean(options),
+    std: (options) => values.std(options),
+    max: (options) => values.max(options),
+    median: (options) => values.median(options),
+  };
+  const reductions = Object.entries(reducers).map(([name, reduce]): Race => ({
+    suite: 'reductions',
+    name,
+    runners: {
+      [values.explain(name).accelerated ? 'SIMD' : 'SIMD unavailable']: () => reduce(),
+      plain: () => reduce({ useBottleneck: false }),
+    },
+  }));
+  const byValue = {
+    apply: () => values.apply((x) => x * x + 1),
+    'loop over get(i)': () => {
+      const out = new Float64Array(LENGTH);
+      for (let i = 0; i < LENGTH; i++) {
+        const x = values.get(i);
+        out[i] = x * x + 1;
+      }
+      return out;
+    },
+    'bare array loop': () => {
+      const out = new Float64Array(LENGTH);
+      for (let i = 0; i < LENGTH; i++) out[i] = numbers[i] * numbers[i] + 1;
+      return out;
+    },
+  };
+  const byRow = {
+    apply: () => table.apply((row) => row.a * row.b, { axis: 1 }),
+    'loop over records': () => {
+      const out = new Float64Array(LENGTH);
+      let i = 0;
+      for (const row of table.toRecords()) out[i++] = row.a * row.b;
+      return out;
+    },
+  };
+  return [
+    ...reductions,
+    { suite: 'apply', name: 'values', runners: byValue },
+    { suite: 'apply', name: 'rows', runners: byRow },
+  ];
+}
+
+function medianTime(run: () => Answer): number {
+  const rounds = Array.from({ length: ROUNDS }, () => {
+    const started = performance.now();
+    for (let calls = 1; ; calls++) {
+      run();
+      const elapsed = performance.now() - started;
+      if (elapsed >= ROUND_MS) return elapsed / calls;
+    }
+  });
+  return series(rounds).median();
+}
+
+function checksum(answer: Answer): number {
+  if (typeof answer === 'number') return answer;
+  return (answer instanceof Float64Array ? series(answer) : answer).sum();
+}
+
+/** Times each way of doing a job on fresh random numbers, after checking that they give the same answer. */
+export function benchmark(_: null, report: Report): Timing[] {
+  return races().map(({ suite, name, runners }, i, all) => {
+    report({ label: `Timing ${name}`, fraction: i / all.length });
+    const answers = Object.values(runners).map((run) => checksum(run()));
+    if (!answers.every((answer) => Math.abs(answer / answers[0] - 1) < 1e-9)) {
+      throw new Error(`The answers for ${name} differ: ${answers.join(', ')}.`);
+    }
+    const times = Object.entries(runners).map(([runner, run]) => ({ runner, milliseconds: medianTime(run) }));
+    return { suite, name, times };
+  });
+}

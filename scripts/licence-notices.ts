@@ -19,9 +19,9 @@ export const licenceNotices = (ourLicence: string): Plugin => ({
       const inputs = Object.values(metafile?.outputs ?? {}).flatMap((output) => Object.keys(output.inputs));
       const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
       if (folders.size === 0) return;
-      mkdirSync('dist', { recursive: true });
-      // One file for all of a package's builds would be a race, and the ES modules hold all that the others do.
+      // The ES modules hold all that the CommonJS ones do.
       if (build.initialOptions.define?.TSUP_FORMAT !== '"esm"') return;
+      mkdirSync('dist', { recursive: true });
       const notices = [...folders].sort().map(noticeOf);
       writeFileSync('dist/THIRD-PARTY-NOTICES.md', ['# Libraries in this build\n', ...notices].join('\n'));
     });

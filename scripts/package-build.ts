@@ -14,7 +14,7 @@ export function packageBuild(entry: Options['entry'], overrides: Options = {}): 
     // Without the root's `paths`, so that a sibling package stays a dependency and is not inlined.
     tsconfig: inRoot('tsconfig.base.json'),
     removeNodeProtocol: false,
-    esbuildPlugins: [licenceNotices(inRoot('LICENSE'))],
     ...overrides,
+    esbuildPlugins: [licenceNotices(inRoot('LICENSE')), ...(overrides.esbuildPlugins ?? [])],
   };
 }

@@ -1,4 +1,6 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import { transform } from 'esbuild';
+import type { Plugin } from 'esbuild';
 import type { Options } from 'tsup';
 import { packageBuild } from '../../scripts/package-build.ts';
 
@@ -10,14 +12,30 @@ const PROGRAMS = {
   'spark-worker': '../map-reduce-spark/src/spark-worker.ts',
 };
 
-// The root's `paths` inline the other packages from their sources, so that this build stands alone.
-const shared: Options = { tsconfig: '../../tsconfig.json', splitting: true, clean: false };
+/** Parsing is most of the time that an import takes, and acorn would be a fifth of the text. */
+const minifyAcorn: Plugin = {
+  name: 'minify-acorn',
+  setup: (build) =>
+    build.onLoad({ filter: /acorn\.mjs$/ }, async ({ path }) => ({
+      contents: (await transform(readFileSync(path, 'utf8'), { minify: true })).code,
+    })),
+};
 
-// The two builds write to one folder at once, so neither may clean it.
+// The root's `paths` inline the other packages from their sources, so that this build stands alone.
+const shared: Options = {
+  tsconfig: '../../tsconfig.json',
+  splitting: true,
+  clean: false,
+  esbuildPlugins: [minifyAcorn],
+};
+
+// The builds write to one folder at once, so none may clean it.
 rmSync('dist', { recursive: true, force: true });
 
 export default [
-  packageBuild({ ...LIBRARY, ...PROGRAMS }, { ...shared, format: 'esm' }),
+  // Apart, since sharing chunks with the programs would double the files that an import loads.
+  packageBuild(LIBRARY, { ...shared, format: 'esm' }),
+  packageBuild(PROGRAMS, { ...shared, format: 'esm' }),
   packageBuild(LIBRARY, {
     ...shared,
     format: 'cjs',

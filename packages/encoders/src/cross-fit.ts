@@ -8,6 +8,7 @@ import {
   dtypeOf,
   isNumeric,
   isSeries,
+  quote,
   Random,
   scatterInto,
   sequence,
@@ -21,6 +22,10 @@ import type { EncoderKind, Outputs, Training } from './kind.ts';
 export function readTarget(frame: FrameData, y: unknown, kind: string): Float64Array {
   if (y == null)
     throw new BlockframeError('BAD_TARGET', `The ${kind} encoder learns from a target. Pass it after the frame.`);
+  if (typeof y === 'string') {
+    const message = `The target is values, not a name. Pass df.drop(${quote(y)}) and df.col(${quote(y)}).`;
+    throw new BlockframeError('BAD_TARGET', message);
+  }
   const column = columnFromInput(frame.engine, y, undefined, 'target');
   if (isSeries(y)) checkAligned('The target', y.labels, frame.labels);
   else checkLength('The target', column.length, frame.labels.length);

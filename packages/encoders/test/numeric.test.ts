@@ -68,3 +68,10 @@ test('what has no answer is refused by column and row', () => {
   expect(fit('standardScaler', ['1'])).toThrow(failsWith('BAD_DTYPE', { column: 'x' }));
   expect(fit('imputer', [null])).toThrow(failsWith('BAD_OPTION', { column: 'x' }));
 });
+
+test('an imputer fitted on mixed values fills a frame that has only text, and the reverse', () => {
+  const [mixed, text] = [bf.frame({ c: [1, 1, 'a', null] }), bf.frame({ c: ['b', null] })];
+  const imputer = () => encoderOf('imputer', { strategy: 'most_frequent' });
+  expect(imputer().fit(mixed).transform(text).toColumns().c).toEqual(['b', 1]);
+  expect(imputer().fit(text).transform(mixed).toColumns().c).toEqual([1, 1, 'a', 'b']);
+});

@@ -112,3 +112,7 @@ test("a plugin's supervised kind is cross-fitted, saved and loaded for it", () =
   ).toEqual([111]);
   expect(() => bf.encoderFromJSON(encoder.toJSON())).toThrow(failsWith('UNKNOWN_NAME'));
 });
+
+test("a column's name in place of the target says what to pass", () => {
+  expect(() => encoderOf('target').fit(wordsFrame(['a']), 'y' as never)).toThrow('df.col("y")');
+});

@@ -9,6 +9,7 @@ import {
   makeText,
   perArrayType,
   plainAllocate,
+  presenceBytes,
   countPresent,
   toDense,
   toDictionary,
@@ -95,6 +96,14 @@ export function withOwnBuffers(column: Column): Column {
   });
 }
 
+/** Whether the column stores only its ones, and in fewer bytes than a target of plain `uint8` would take. */
+export const staysIndicator = ({ ones }: Column, { dtype, dictionary, fill }: Target): boolean =>
+  ones !== undefined &&
+  dtype === 'uint8' &&
+  !dictionary &&
+  fill === null &&
+  presenceBytes(ones.count, ones.length) < ones.length;
+
 /**
  * Chunks of one column, already rewritten, joined and held as the target says. The target must hold their values.
  * @example conformColumn([first, second], plan.target, 'price')
@@ -106,6 +115,7 @@ export function conformColumn(
   allocate: Allocate = plainAllocate,
 ): Column {
   const whole = chunks.length === 1;
+  if (whole && staysIndicator(chunks[0], target)) return chunks[0];
   const parts = chunks.map((chunk) =>
     withValuesOf(target, chunk, name, whole && !target.dictionary ? allocate : plainAllocate),
   );

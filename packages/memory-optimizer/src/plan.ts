@@ -1,6 +1,7 @@
 import type { FrameData } from '@blockframe/core';
 import { checkOptions, columnBytes, deliverNotices, dtypeOf, columnNamed, storageOf } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
+import { staysIndicator } from './conform.ts';
 import { Optimizer } from './optimizer.ts';
 import type { ColumnPlan } from './optimizer.ts';
 import { checkSettings, columnsNamedBy, SETTING_NAMES } from './options.ts';
@@ -46,10 +47,11 @@ export function optimizerFor(call: string, frame: FrameData, settings: Optimizer
 /** The plan measured against the column as it really is. One that is already so has no steps. */
 function startingFrom(column: Column, plan: ColumnPlan, rewritten: boolean): ColumnPlan {
   const before = { dtype: dtypeOf(column), storage: storageOf(column), bytes: columnBytes(column) };
-  const { after, target } = plan;
+  const { target } = plan;
+  const after = !rewritten && staysIndicator(column, target) ? before : plan.after;
   const same = before.dtype === after.dtype && before.storage === after.storage && before.bytes === after.bytes;
   const steps = same && !rewritten && target.fill === null ? [] : plan.steps;
-  return { ...plan, before, bytesSaved: before.bytes - after.bytes, steps };
+  return { ...plan, before, after, bytesSaved: before.bytes - after.bytes, steps };
 }
 
 /**

@@ -6,6 +6,7 @@ import { castColumn } from './cast.ts';
 import { codesType, makeColumn, valuesOf } from './column.ts';
 import type { Column } from './column.ts';
 import { countPresent, toSparse } from './gaps.ts';
+import { joinIndicators } from './indicator.ts';
 import { presenceFromRows, presentRows } from './presence.ts';
 import type { Presence } from './presence.ts';
 import { columnToArray } from './read.ts';
@@ -108,6 +109,8 @@ function joinDictionaries(columns: readonly Column[]): Pick<Column, 'values' | '
 
 /** Joins columns whose values are held alike. They keep a dictionary if most of their entries had one. */
 function joinAlike(columns: readonly Column[], categorical: boolean): Column {
+  const indicator = joinIndicators(columns, () => joinPresence(columns));
+  if (indicator) return indicator;
   const entries = (column: Column): number => (column.codes ?? column.values).length;
   const coded = columns.reduce((lead, column) => lead + (column.codes ? entries(column) : -entries(column)), 0) > 0;
   if (coded || categorical) {

@@ -3,10 +3,24 @@ import type { Column } from './column.ts';
 import { presenceFromRows, presentBitmap, presentRows } from './presence.ts';
 import type { Presence } from './presence.ts';
 
+/** The dense copies of this turn of the event loop. A WeakRef would pin all of them until it ends, however many. */
+const copies = /* @__PURE__ */ new Map<Presence, Uint8Array>();
+const MOST_COPIED_BYTES = 1 << 25;
+let copiedBytes = 0;
+
+function forgetCopies(): void {
+  copies.clear();
+  copiedBytes = 0;
+}
+
 function expand(ones: Presence): Uint8Array {
+  if (copies.size === 0) void Promise.resolve().then(forgetCopies);
+  if (copiedBytes > MOST_COPIED_BYTES) forgetCopies();
   const values = new Uint8Array(ones.length);
   const entries = presentRows(ones);
   for (let i = 0; i < entries.length; i++) values[entries[i]] = 1;
+  copies.set(ones, values);
+  copiedBytes += values.length;
   return values;
 }
 
@@ -17,14 +31,11 @@ function expand(ones: Presence): Uint8Array {
  */
 export function indicatorColumn(ones: Presence | null, count: number, presence: Presence | null): Column {
   if (!ones) return makeColumn({ dtype: 'uint8', values: new Uint8Array(count).fill(1), presence });
-  let expanded: WeakRef<Uint8Array> | undefined;
   const column: Column = {
     dtype: 'uint8',
     length: presence?.length ?? count,
     get values() {
-      const values = expanded?.deref() ?? expand(ones);
-      if (expanded?.deref() !== values) expanded = new WeakRef(values);
-      return values;
+      return copies.get(ones) ?? expand(ones);
     },
     codes: null,
     presence,
@@ -42,4 +53,19 @@ export function takeOnes(ones: Presence, entries: ArrayLike<number>): Presence |
   const kept: number[] = [];
   for (let i = 0; i < entries.length; i++) if (bitmap[entries[i] >>> 5] & (1 << entries[i])) kept.push(i);
   return presenceFromRows(Int32Array.from(kept), entries.length);
+}
+
+/** Columns of `uint8` end to end as an indicator, if one of them is and the others hold only zeros and ones. */
+export function joinIndicators(columns: readonly Column[], presenceOf: () => Presence | null): Column | undefined {
+  const isBinary = (column: Column): boolean =>
+    column.ones !== undefined || (!column.codes && (column.values as Uint8Array).every((value) => value <= 1));
+  if (!columns.some((column) => column.ones) || !columns.every(isBinary)) return undefined;
+  const entries: number[] = [];
+  let count = 0;
+  for (const column of columns) {
+    if (column.ones) for (const entry of presentRows(column.ones)) entries.push(count + entry);
+    else (column.values as Uint8Array).forEach((value, entry) => value && entries.push(count + entry));
+    count += column.presence?.count ?? column.length;
+  }
+  return indicatorColumn(presenceFromRows(Int32Array.from(entries), count), count, presenceOf());
 }

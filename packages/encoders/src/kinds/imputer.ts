@@ -53,7 +53,9 @@ function fillerOf(series: SeriesData, { strategy, fillValue }: ImputerOptions, h
 function filled(series: SeriesData, filler: Column): Column {
   const { column } = series;
   const isFraction = column.dtype === 'bool' && family(filler) === 'number';
-  if (family(column) === family(filler) && !column.custom) return fillGaps(column, filler);
+  // Whether mixed values are `json` depends on which rows a frame happens to have.
+  const mixes = column.dtype === 'json' || filler.dtype === 'json';
+  if ((mixes || family(column) === family(filler)) && !column.custom) return fillGaps(column, filler);
   if (countPresent(column) === 0) return takeColumn(filler, new Uint8Array(column.length));
   if (isFraction || column.dtype === 'timedelta') return fillGaps(doublesOf(series).column, filler);
   throw columnError(

@@ -4,7 +4,7 @@ import { seriesSettings } from './apply.ts';
 import { checkCallback } from './callback.ts';
 import type { Callback } from './callback.ts';
 import { BLOCK_ROWS, blockReader, inputReader, selected } from './inputs.ts';
-import { rowJob, valueJob } from './jobs.ts';
+import { finishJob, rowJob, valueJob } from './jobs.ts';
 import type { Job } from './loop.ts';
 import { checkApplyOptions, FRAME_OPTIONS, VALUE_OPTIONS } from './options.ts';
 import type { ApplyOptions, AsyncOptions, ValueOptions } from './options.ts';
@@ -13,8 +13,13 @@ const ASYNC_OPTIONS = ['concurrency', 'onProgress', 'signal', 'resultType'];
 const DEFAULT_CONCURRENCY = 8;
 
 /** Starts the calls in row order. After a failure it starts no more, and waits for those in flight. */
-async function callAll({ inputs, args, fail }: Job, callback: Callback, options: AsyncOptions): Promise<unknown[]> {
+async function callAll(
+  { inputs, args, results, fail }: Job,
+  callback: Callback,
+  options: AsyncOptions,
+): Promise<unknown[]> {
   const { concurrency = DEFAULT_CONCURRENCY, onProgress, signal } = options;
+  const { keep } = results;
   const total = inputs.length;
   const values = new Array<unknown>(total);
   const readBlock = blockReader(inputs);
@@ -27,7 +32,8 @@ async function callAll({ inputs, args, fail }: Job, callback: Callback, options:
       const call = next++;
       if (call % BLOCK_ROWS === 0) read = inputReader(inputs, readBlock(call));
       try {
-        values[call] = await callback(read(call % BLOCK_ROWS), ...args);
+        const value = await callback(read(call % BLOCK_ROWS), ...args);
+        values[call] = keep ? keep(value) : value;
       } catch (cause) {
         failures.push(fail(cause, call));
         return;
@@ -85,5 +91,5 @@ export async function applyAsync(
     : valueJob(table, seriesSettings(options));
   const values = await unlessAborted(() => callAll(job, callback, options), options.signal);
   values.forEach((value, call) => job.results.set(call, value));
-  return job.results.finish();
+  return finishJob(job, callback);
 }

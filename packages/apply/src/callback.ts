@@ -16,9 +16,14 @@ export function checkArgs(args: unknown = []): readonly unknown[] {
 }
 
 /** A promise is truthy and is no value, so it would pass every filter and fill a column with nothing of use. */
-export function refusePromise(): never {
+function refusePromise(): never {
   throw new BlockframeError('ASYNC_CALLBACK', 'The function returns a promise. Use applyAsync, and await its result.');
 }
+
+export const isThenable = (value: unknown): boolean =>
+  typeof (value as PromiseLike<unknown> | null)?.then === 'function';
+
+export const checkSettled = <T>(value: T): T => (isThenable(value) ? refusePromise() : value);
 
 export function checkSynchronous(callback: Callback): void {
   if ((callback as { [Symbol.toStringTag]?: string })[Symbol.toStringTag] === 'AsyncFunction') refusePromise();

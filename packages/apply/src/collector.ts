@@ -10,7 +10,7 @@ import {
 } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import type { Returned } from './block-loop.ts';
-import { refusePromise } from './callback.ts';
+import { checkSettled } from './callback.ts';
 
 type Kind = 'none' | 'number' | 'boolean' | 'string' | 'mixed';
 
@@ -54,7 +54,7 @@ export class Collector {
       this.flags![this.count] = +value;
       this.notePresent(row);
     } else if (kind === 'mixed') {
-      this.list![row] = value;
+      this.list![row] = checkSettled(value);
     } else if (value != null && value === value) {
       this.widen(value);
       this.set(row, value);
@@ -113,7 +113,6 @@ export class Collector {
   }
 
   private widen(value: unknown): void {
-    if (value instanceof Promise) refusePromise();
     const { length } = this;
     const type = this.kind === 'none' ? typeof value : 'mixed';
     // Plain buffers are recycled, where the engine's allocator may have to fault in fresh pages for each result.

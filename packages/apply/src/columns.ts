@@ -19,7 +19,7 @@ import {
   toNumbers,
 } from '@blockframe/core/kit';
 import type { Column, Labels } from '@blockframe/core/kit';
-import { callbackError, checkSynchronous, refusePromise } from './callback.ts';
+import { callbackError, checkSettled, checkSynchronous } from './callback.ts';
 import type { Callback } from './callback.ts';
 import { rawColumn } from './inputs.ts';
 import type { ApplyOptions } from './options.ts';
@@ -133,7 +133,7 @@ export function callOnColumn(
   } catch (cause) {
     throw callbackError(cause, name);
   }
-  return result instanceof Promise ? refusePromise() : result;
+  return checkSettled(result);
 }
 
 /** `apply` on axis 0. */

@@ -66,9 +66,18 @@ function calendarPart(times: Float64Array, partOf: (date: Date) => number): Colu
   return partColumn(parts);
 }
 
+/** No Date is earlier. */
+const EARLIEST = -8.64e15;
+
 function floorTimes(times: Float64Array, size: number): Column {
   const values = new Float64Array(times.length);
   for (let i = 0; i < times.length; i++) values[i] = Math.floor(times[i] / size) * size;
+  if (EARLIEST % size !== 0 && values.includes(Math.floor(EARLIEST / size) * size)) {
+    throw new BlockframeError(
+      'OUT_OF_RANGE',
+      'A date would be rounded to before the earliest Date. Use a finer frequency.',
+    );
+  }
   return makeColumn({ dtype: 'datetime', values });
 }
 

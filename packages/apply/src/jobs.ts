@@ -19,6 +19,7 @@ import { rawInputs, recordInputs, valueInputs } from './inputs.ts';
 import { callEach } from './loop.ts';
 import type { Job } from './loop.ts';
 import type { ApplyOptions, ValueOptions } from './options.ts';
+import { proofsOf } from './proofs.ts';
 import { Results } from './results.ts';
 import type { ResultType } from './results.ts';
 
@@ -78,5 +79,10 @@ export function rowJob(frame: FrameData, callback: Callback, { raw, resultType, 
 
 export function runJob(job: Job, callback: Callback): Table {
   callEach(job, callback);
+  return finishJob(job, callback);
+}
+
+export function finishJob(job: Job, callback: Callback): Table {
+  job.results.expandAnyway(() => proofsOf(callback).keysReturned);
   return job.results.finish();
 }

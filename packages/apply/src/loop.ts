@@ -18,7 +18,7 @@ export interface Job {
   readonly fail: (cause: unknown, call: number) => Error;
 }
 
-type CallLoop = BlockLoop<{ callback: Callback; args: readonly unknown[]; block: Block }>;
+type CallLoop = BlockLoop<{ callback: Callback; args: readonly unknown[]; block: Block; keep: Results['keep'] }>;
 
 /** One call. Once V8 has inlined the callback, a record that it only reads is never allocated. */
 function callSource({ form, names }: Inputs, cells: readonly string[], argCount: number): string {
@@ -61,16 +61,20 @@ const cachedLoop = /* @__PURE__ */ boundedCache<CallLoop | undefined>(128);
  * V8 inlines a callback only into a loop that has called no other function, closures of one function aside.
  * So each source text gets its own loop, and for long inputs each call site too, as two may have the same text.
  */
-function specialisedLoop({ inputs, args }: Job, callback: Callback, keys?: readonly string[]): CallLoop | undefined {
+function specialisedLoop(
+  { inputs, args, results }: Job,
+  callback: Callback,
+  keys?: readonly string[],
+): CallLoop | undefined {
   const source = sourceOf(callback);
   const [statements, call] = rowSource(inputs, source, args.length);
   const arrays = inputs.columns.map((column) => (column.presence ? 'sparse' : column.dtype));
   const site = inputs.length >= WORTH_LOCATING ? new Error().stack : '';
-  return cachedLoop(`${source}\n${call}\n${arrays}\n${!keys}\n${site}`, () => {
+  return cachedLoop(`${source}\n${call}\n${arrays}\n${!keys}${!results.keep}\n${site}`, () => {
     const lists = inputs.columns.map((_, i) => `const column${i} = block[${i}];`).join('');
-    const setUp = `const { callback, args, block } = given; let raw; ${lists}`;
+    const setUp = `const { callback, args, block, keep } = given; let raw; ${lists}`;
     if (keys) return compileBlockLoop(setUp, `${statements} const record = ${call};`, fieldSources(keys));
-    return compileBlockLoop(setUp, statements, [call]);
+    return compileBlockLoop(setUp, statements, [results.keep ? `keep(${call})` : call]);
   });
 }
 
@@ -89,6 +93,7 @@ function callPlainly(
   count: number,
 ): void {
   const read = inputReader(inputs, block);
+  const { keep } = results;
   for (let row = 0; row < count; row++) {
     let value: unknown;
     try {
@@ -96,7 +101,8 @@ function callPlainly(
     } catch (cause) {
       throw fail(cause, start + row);
     }
-    results.set(start + row, value);
+    // A plain record is taken apart at once, so it needs no copy.
+    results.set(start + row, keep && value?.constructor !== Object ? keep(value) : value);
   }
 }
 
@@ -114,7 +120,7 @@ export function callEach(job: Job, callback: Callback): void {
     if (loop) {
       const room = results.single.room(start, count);
       if (room) returned[0].numbers = room;
-      loop({ callback, args, block }, count, returned, (cause, row) => fail(cause, start + row));
+      loop({ callback, args, block, keep: results.keep }, count, returned, (cause, row) => fail(cause, start + row));
       // Widening rewrites the collector's numbers, so the block needs its own again.
       if (room && returned[0].others) returned[0].numbers = room.slice();
       if (keys) results.addFields(start, count, keys, returned);

@@ -4,6 +4,7 @@ import {
   castColumn,
   cellName,
   columnToArray,
+  isFrame,
   isMissing,
   isRecord,
   isSeries,
@@ -17,6 +18,7 @@ import {
 import type { CastTarget, Column, Labels } from '@blockframe/core/kit';
 import type { Table } from '@blockframe/core';
 import type { Returned } from './block-loop.ts';
+import { isThenable } from './callback.ts';
 import { Collector } from './collector.ts';
 import { BLOCK_ROWS } from './inputs.ts';
 import { recordSplitter } from './split-records.ts';
@@ -26,6 +28,18 @@ export const RESULT_TYPES = ['expand', 'reduce', 'broadcast'] as const;
 export type ResultType = (typeof RESULT_TYPES)[number];
 
 export const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || isTypedArray(value);
+
+/**
+ * A result that is to be expanded, as it is now: a function may return one object again and again, changed each time.
+ * An instance of a class gives its own fields.
+ */
+export function snapshot(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (value.constructor === Object) return { ...value };
+  if (isList(value)) return Array.prototype.slice.call(value);
+  const hasFields = Object.prototype.toString.call(value) === '[object Object]' && !isSeries(value) && !isFrame(value);
+  return hasFields && !isThenable(value) ? { ...value } : value;
+}
 
 /** Labels as the names of columns. */
 export const labelNames = (labels: Labels): string[] =>
@@ -75,6 +89,20 @@ export class Results {
     this.target = targetOf(table.engine, shape.dtype);
     this.single = new Collector(calls);
     if (shape.resultType === 'broadcast') shape.names!.forEach((name, place) => this.field(place, name));
+  }
+
+  /** What each result must pass through as soon as it is returned, if anything. */
+  get keep(): ((value: unknown) => unknown) | undefined {
+    const { resultType, raw } = this.shape;
+    if (resultType === 'expand' || resultType === 'broadcast') return snapshot;
+    return raw && resultType !== 'reduce' ? (value) => (isList(value) ? snapshot(value) : value) : undefined;
+  }
+
+  /** If no call returned anything, `expand` still gives a frame: with these columns, where they are known. */
+  expandAnyway(keys: () => readonly string[] | undefined): void {
+    if (this.expands !== undefined || this.shape.resultType !== 'expand') return;
+    this.expands = true;
+    keys()?.forEach((key, place) => this.field(place, key));
   }
 
   /** Takes the results of the calls from `start` in one go. */

@@ -46,19 +46,14 @@ export type Expanded<R, D, P> = IfUnchecked<
 export type Whole<Input> = string | ((input: Input, ...args: Unchecked[]) => unknown);
 export type Several<Input> = readonly Whole<Input>[] | { readonly [name: string]: Whole<Input> };
 
-type Accessor<T, Needs, Members> = IfUnchecked<
-  T,
-  Members,
-  unknown extends T ? Members : [Extract<T, Needs>] extends [never] ? unknown : Members
->;
 type Ignoring = { naAction: 'ignore' };
 
 /** What the apply plugin adds to a Series. */
 export interface ApplySeries extends SeriesMethods {
   /** Text operations. @example names.str.lower() */
-  readonly str: Accessor<this['$value'], string, StringAccessor<this['$plugins']>>;
+  readonly str: StringAccessor<this['$plugins']>;
   /** The parts of dates. @example timestamps.dt.hour */
-  readonly dt: Accessor<this['$value'], Date, DateAccessor<this['$plugins']>>;
+  readonly dt: DateAccessor<this['$plugins']>;
 
   /** Calls a function with each value, in order; or runs reducers by name. @example s.apply((x) => x * x) */
   apply<R, Args extends List = [], D extends DtypeName<this['$plugins']> = 'category', const O = unknown>(

@@ -1,6 +1,7 @@
 import type { Frame, OpenSchema, Series, SeriesData } from '@blockframe/core';
 import {
   BlockframeError,
+  castColumn,
   checkChoice,
   checkInteger,
   checkOptions,
@@ -16,17 +17,16 @@ import {
   quote,
   withColumn,
 } from '@blockframe/core/kit';
-import type { Column, Text, ValueDtype } from '@blockframe/core/kit';
+import type { Column, Text, ValueDtype, Values } from '@blockframe/core/kit';
 import { accessedColumn } from './accessor.ts';
 import type { Callback } from './callback.ts';
 import { runJob, valueJob } from './jobs.ts';
 import {
   codePointCounts,
-  findBytes,
+  findAffix,
+  findAnywhere,
   flipAsciiCase,
-  isAscii,
-  needsEscapes,
-  replaceBytes,
+  replaceText,
   sliceCodePoints,
   stripCharacters,
 } from './text-bytes.ts';
@@ -46,11 +46,19 @@ function checkText(what: string, value: unknown): string {
   throw new BlockframeError('BAD_INPUT', `${what} must be well-formed text, not ${quote(value)}.`);
 }
 
-const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 const isLiteral = (pattern: unknown): pattern is string => typeof pattern === 'string' && pattern !== '';
 
-/** Reserving room for a longer replacement at every byte would waste memory. */
-const SHORT_REPLACEMENT = 16;
+/** What `String.prototype.trim` drops. */
+const WHITE_SPACE =
+  ' \t\n\v\f\r\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff';
+
+function stripString(text: string, characters: string, left: boolean, right: boolean): string {
+  const points = [...text];
+  let [start, end] = [0, points.length];
+  while (left && start < end && characters.includes(points[start])) start++;
+  while (right && start < end && characters.includes(points[end - 1])) end--;
+  return points.slice(start, end).join('');
+}
 
 /** A RegExp of our own, so that neither the caller's `lastIndex` nor its flags `g` and `y` carry from row to row. */
 function toRegExp(pattern: Pattern, flags: string): RegExp {
@@ -62,10 +70,13 @@ function toRegExp(pattern: Pattern, flags: string): RegExp {
 function splitAtMost(text: string, separator: RegExp, most: number): string[] {
   const parts: string[] = [];
   let from = 0;
-  for (const { index, 0: match } of text.matchAll(separator)) {
-    if (parts.length === most) break;
+  let splits = 0;
+  for (const found of text.matchAll(separator)) {
+    const { index, 0: match } = found;
+    if (splits === most) break;
     if (match === '' && (index === from || index === text.length)) continue;
-    parts.push(text.slice(from, index));
+    splits++;
+    parts.push(text.slice(from, index), ...found.slice(1).map((group) => group ?? null));
     from = index + match.length;
   }
   parts.push(text.slice(from));
@@ -95,12 +106,20 @@ export class StringAccessor<P = unknown> {
 
   /** In lower case. @example s.str.lower() */
   lower(): Series<string, P> {
-    return this.changeCase('A', (text) => text.toLowerCase());
+    return this.compute(
+      'string',
+      (text) => flipAsciiCase(text, 'A'),
+      (text) => text.toLowerCase(),
+    );
   }
 
   /** In upper case. @example s.str.upper() */
   upper(): Series<string, P> {
-    return this.changeCase('a', (text) => text.toUpperCase());
+    return this.compute(
+      'string',
+      (text) => flipAsciiCase(text, 'a'),
+      (text) => text.toUpperCase(),
+    );
   }
 
   /** The first character in upper case and the rest in lower. @example s.str.capitalize() */
@@ -118,62 +137,73 @@ export class StringAccessor<P = unknown> {
 
   /** Trims white space, or any of `characters`, from both ends. @example s.str.strip() */
   strip(characters?: string): Series<string, P> {
-    return this.stripSide('both', characters);
+    return this.stripSides(true, true, characters);
   }
 
   /** Trims the start. @example s.str.lstrip('0') */
   lstrip(characters?: string): Series<string, P> {
-    return this.stripSide('left', characters);
+    return this.stripSides(true, false, characters);
   }
 
   /** Trims the end. @example s.str.rstrip('/') */
   rstrip(characters?: string): Series<string, P> {
-    return this.stripSide('right', characters);
+    return this.stripSides(false, true, characters);
   }
 
   /** The length. @example s.str.len() */
   len(): Series<number, P> {
-    return this.fromBytes((text) => makeColumn({ dtype: 'int32', values: codePointCounts(text) }));
+    return this.compute('int32', codePointCounts, (text) => [...text].length);
   }
 
   /** From `start` up to `stop`; a negative position counts from the end. @example s.str.slice(0, 3) */
   slice(start: number = 0, stop: number = Infinity): Series<string, P> {
     checkInteger('start', start);
     if (stop !== Infinity) checkInteger('stop', stop);
-    return this.fromBytes((text) => makeColumn({ dtype: 'string', values: sliceCodePoints(text, start, stop) }));
+    return this.compute(
+      'string',
+      (text) => sliceCodePoints(text, start, stop),
+      (text) => [...text].slice(start, stop).join(''),
+    );
   }
 
   /** Whether the pattern occurs; false at a gap. @example s.str.contains('tree', { case: false }) */
   contains(pattern: Pattern, options: { case?: boolean } = {}): Series<boolean, P> {
     checkOptions('str.contains', options, ['case']);
     const exact = checkChoice('case', options.case ?? true, [true, false]);
-    if (exact && !(pattern instanceof RegExp)) return this.find(pattern, 'anywhere');
+    if (exact && !(pattern instanceof RegExp)) {
+      checkText('The text to find', pattern);
+      return this.falseAtGaps(
+        this.compute(
+          'bool',
+          (text) => findAnywhere(text, pattern),
+          (text) => text.includes(pattern),
+        ),
+      );
+    }
     const expression = toRegExp(pattern, exact ? '' : 'i');
     return this.falseAtGaps(this.fromStrings('bool', (text) => expression.test(text)));
   }
 
   /** Whether it begins with this text; false at a gap. @example s.str.startswith('http') */
   startswith(prefix: string): Series<boolean, P> {
-    return this.find(prefix, 'start');
+    return this.hasAffix(prefix, true);
   }
 
   /** Whether it ends with this text; false at a gap. @example s.str.endswith('.csv') */
   endswith(suffix: string): Series<boolean, P> {
-    return this.find(suffix, 'end');
+    return this.hasAffix(suffix, false);
   }
 
   /** Replaces every match. After a RegExp, `$1` stands for a group. @example s.str.replace(/\s+/, ' ') */
   replace(pattern: Pattern, replacement: string): Series<string, P> {
     checkText('The replacement', replacement);
     const expression = toRegExp(pattern, 'g');
-    if (isLiteral(pattern) && replacement.length <= SHORT_REPLACEMENT) {
-      const [from, to, none] = [pattern, replacement, ''].map(utf8);
-      return this.fromBytes((text) =>
-        makeColumn({ dtype: 'string', values: replaceBytes(text, from, to, none, none) }),
-      );
-    }
     const template = pattern instanceof RegExp ? replacement : replacement.replaceAll('$', '$$$$');
-    return this.fromStrings('string', (text) => text.replace(expression, template));
+    return this.compute(
+      'string',
+      (text) => (isLiteral(pattern) ? replaceText(text, pattern, replacement, false) : undefined),
+      (text) => text.replace(expression, template),
+    );
   }
 
   /** Splits at a separator, or at runs of white space. @example s.str.split('@', { expand: true }) */
@@ -184,55 +214,55 @@ export class StringAccessor<P = unknown> {
     const split = splitter(separator, options.n === undefined ? Infinity : checkInteger('n', options.n, 1));
     const { series } = this;
     if (!checkChoice('expand', options.expand ?? false, [true, false])) {
-      return this.fromBytes((text, values) => {
-        if (!isLiteral(separator) || options.n !== undefined || needsEscapes(text)) {
-          return makeColumn({
-            ...this.mapStrings(values, 'json', (value) => JSON.stringify(split(value))),
-            dtype: 'json',
-          });
-        }
-        // A list is stored as JSON, in which the separators only have to become quotes and commas.
-        return makeColumn({
-          dtype: 'json',
-          values: replaceBytes(text, utf8(separator), utf8('","'), utf8('["'), utf8('"]')),
-        });
-      });
+      // A list is stored as JSON, in which the separators only have to become quotes and commas.
+      const isPlain = isLiteral(separator) && options.n === undefined;
+      return this.compute(
+        'json',
+        (text) => (isPlain ? replaceText(text, separator, '","', true) : undefined),
+        (text) => JSON.stringify(split(text)),
+      );
     }
     if (countPresent(series.column) === 0) return makeFrame(series, ['0'], [series.column], series.labels);
     return runJob(valueJob(series, { pure: true, naAction: 'ignore', resultType: 'expand' }), split as Callback);
   }
 
-  private fromBytes<T>(operation: (text: Text, values: Column) => Column): Series<T, P> {
-    const column = mapValues(this.series.column, (values) => operation(values.values as Text, values));
-    return withColumn(this.series as SeriesData<unknown, P>, column);
+  private fromValues<T>(operation: (values: Column) => Column): Series<T, P> {
+    return withColumn(this.series as SeriesData<unknown, P>, mapValues(this.series.column, operation));
   }
 
-  private mapStrings(values: Column, dtype: ValueDtype, change: (text: string) => unknown): Column {
-    if (values.length === 0) return gapsColumn(dtype, 0);
-    return (runJob(valueJob(makeSeries(this.series, values), {}), change as Callback) as SeriesData).column;
+  /** Works on the bytes where it can, and else on one string after another. */
+  private compute<T>(
+    dtype: ValueDtype,
+    ofBytes: (text: Text) => Values | undefined,
+    ofString: (text: string) => unknown,
+  ): Series<T, P> {
+    return this.fromValues((source) => {
+      if (source.length === 0) return gapsColumn(dtype, 0);
+      const values = ofBytes(source.values as Text);
+      if (values) return makeColumn({ dtype, values });
+      const { column } = runJob(valueJob(makeSeries(this.series, source), {}), ofString as Callback) as SeriesData;
+      if (dtype === 'json') return makeColumn({ ...column, dtype });
+      return dtype === 'int32' ? castColumn(column, dtype) : column;
+    });
   }
 
   private fromStrings<T>(dtype: ValueDtype, change: (text: string) => T): Series<T, P> {
-    return this.fromBytes((_, values) => this.mapStrings(values, dtype, change));
+    return this.compute(dtype, () => undefined, change);
   }
 
-  private changeCase(from: 'A' | 'a', change: (text: string) => string): Series<string, P> {
-    return this.fromBytes((text, values) =>
-      isAscii(text)
-        ? makeColumn({ dtype: 'string', values: flipAsciiCase(text, from) })
-        : this.mapStrings(values, 'string', change),
+  private stripSides(left: boolean, right: boolean, characters: string = WHITE_SPACE): Series<string, P> {
+    checkText('The characters to strip', characters);
+    return this.compute(
+      'string',
+      (text) => stripCharacters(text, characters, left, right),
+      (text) => stripString(text, characters, left, right),
     );
   }
 
-  private stripSide(side: 'left' | 'right' | 'both', characters?: string): Series<string, P> {
-    if (characters !== undefined) checkText('The characters to strip', characters);
-    return this.fromBytes((text) => makeColumn({ dtype: 'string', values: stripCharacters(text, side, characters) }));
-  }
-
-  private find(needle: string, where: 'start' | 'end' | 'anywhere'): Series<boolean, P> {
-    const bytes = utf8(checkText('The text to find', needle));
+  private hasAffix(affix: string, atStart: boolean): Series<boolean, P> {
+    checkText('The text to find', affix);
     return this.falseAtGaps(
-      this.fromBytes((text) => makeColumn({ dtype: 'bool', values: findBytes(text, bytes, where) })),
+      this.fromValues(({ values }) => makeColumn({ dtype: 'bool', values: findAffix(values as Text, affix, atStart) })),
     );
   }
 

@@ -98,3 +98,32 @@ test('an accessor refuses another dtype by name', () => {
   expect(thrownBy(() => numbers.str)).toMatchObject(withCode('BAD_DTYPE', { column: 'n' }));
   expect(thrownBy(() => numbers.dt)).toMatchObject(withCode('BAD_DTYPE', { column: 'n' }));
 });
+
+test('the groups of a separator become parts', () => {
+  expect(bf.series(['a1b2c']).str.split(/(\d)/, { n: 1 }).toArray()).toEqual([['a', '1', 'b2c']]);
+});
+
+test.each([
+  ['many windows', 0],
+  ['a value longer than a window', 40_000],
+  ['a value too long for the kernels', 300_000],
+])('text of %s gives what the string methods give', (_, longest) => {
+  const texts = Array.from({ length: 5000 }, (_, i) => ` ${'Ab-c'.repeat(i % 23)}${i > 4000 ? 'é😀\u3000' : ''}`);
+  texts[2500] = 'x-'.repeat(longest / 2);
+  const { str } = bf.series(texts).slice(1);
+  const check = (got: { toArray(): unknown[] }, model: (text: string) => unknown) =>
+    expect(JSON.stringify(got.toArray())).toBe(JSON.stringify(texts.slice(1).map(model)));
+  check(str.lower(), (text) => text.toLowerCase());
+  check(str.strip(), (text) => text.trim());
+  check(str.len(), (text) => [...text].length);
+  check(str.slice(2, -2), (text) => [...text].slice(2, -2).join(''));
+  check(str.contains('cAb-cé'), (text) => text.includes('cAb-cé'));
+  check(str.replace('b-c', '.'.repeat(40)), (text) => text.replaceAll('b-c', '.'.repeat(40)));
+  check(str.split('-'), (text) => text.split('-'));
+  expect(str.len().dtype).toBe('int32');
+});
+
+test('a result too large for one buffer is split between values', () => {
+  const grown = bf.series(Array.from({ length: 17_000 }, (_, i) => `${i}-`)).str.replace('-', '.'.repeat(2000));
+  expect(grown.str.rstrip('.').toArray()).toEqual(Array.from({ length: 17_000 }, (_, i) => String(i)));
+});

@@ -19,7 +19,9 @@ export function callOnRows(table: Table, callback: unknown, options?: object): S
   const apply = table.engine.registry[isFrame(table) ? 'frame' : 'series'].get('apply');
   if (!apply)
     throw new BlockframeError('MISSING_PLUGIN', 'A callback needs the plugin of @blockframe/apply in the engine.');
-  const settings = isFrame(table) ? { ...options, axis: 1, resultType: 'reduce' } : options;
+  const settings = isFrame(table)
+    ? { ...options, axis: 1, resultType: 'reduce' }
+    : { ...options, resultType: 'reduce' };
   return apply(table as never, callback as never, settings as never) as SeriesData;
 }
 

@@ -3,12 +3,12 @@ import type { Column } from '../column/column.ts';
 import { takeColumn } from '../column/take.ts';
 import { isTypedArray } from '../dtypes.ts';
 import { isFrame, isSeries, makeFrame } from '../engine/make.ts';
-import { BlockframeError, quote } from '../errors.ts';
+import { BlockframeError, cellName, quote } from '../errors.ts';
 import { callOnRows } from '../filter.ts';
 import { checkAligned, checkLength } from '../labels.ts';
 import { isRecord } from '../parse/json-text.ts';
 import { columnFromInput } from '../series/create.ts';
-import type { Frame, FrameData, OpenSchema } from '../types.ts';
+import type { Frame, FrameData, OpenSchema, SeriesData } from '../types.ts';
 
 function columnFor(frame: FrameData, name: string, input: unknown): Column {
   const { labels } = frame;
@@ -19,6 +19,21 @@ function columnFor(frame: FrameData, name: string, input: unknown): Column {
     checkLength(`Column ${quote(name)}`, input.length, labels.length);
   else return takeColumn(columnFromValues([input]), new Uint8Array(labels.length));
   return columnFromInput(frame.engine, input, undefined, name);
+}
+
+/** With several functions in one call, an error must say whose it was. */
+function computed(frame: FrameData, column: string, callback: unknown, options?: object): SeriesData {
+  try {
+    return callOnRows(frame, callback, options);
+  } catch (error) {
+    const { code, message, row, cause } = error as BlockframeError;
+    if (code !== 'CALLBACK_FAILED') throw error;
+    throw new BlockframeError(
+      code,
+      message.replace(/^Row \d+/, () => cellName(column, row!)),
+      { column, row, cause },
+    );
+  }
 }
 
 /**
@@ -39,7 +54,7 @@ export function assign<P>(
   for (const [name, input] of Object.entries(changes)) {
     columns.set(
       name,
-      columnFor(frame, name, typeof input === 'function' ? callOnRows(assigned(), input, options) : input),
+      columnFor(frame, name, typeof input === 'function' ? computed(assigned(), name, input, options) : input),
     );
   }
   return assigned();

@@ -1,0 +1,206 @@
+// Text operations on a window of UTF-8 values. Value i is bytes OFFSETS[i] - OFFSETS[0] up to the next of INPUT.
+// A kernel that makes text writes it to OUTPUT, writes each value's end plus `shift` to RESULTS, and returns the size.
+// Vector loads and stores run up to 32 bytes past their data, so every area has room to spare.
+
+export const TABLE: i32 = 0x400;
+export const PATTERN: i32 = 0x1000;
+export const REPLACEMENT: i32 = 0x2000;
+export const OFFSETS: i32 = 0x3000;
+export const RESULTS: i32 = 0x6000;
+export const INPUT: i32 = 0x9000;
+export const OUTPUT: i32 = 0x50000;
+
+function boundOf(value: i32): i32 {
+  return load<i32>(value << 2, OFFSETS);
+}
+
+function isContinuation(at: i32): bool {
+  return load<i8>(at) < -64;
+}
+
+function isAscii(end: i32): bool {
+  v128.store(end, i8x16.splat(0));
+  let seen = i8x16.splat(0);
+  for (let at = INPUT; at < end; at += 16) seen = v128.or(seen, v128.load(at));
+  return i8x16.bitmask(seen) == 0;
+}
+
+/** Steps of the hot loops, which must cost no call. TypeScript tools allow `@inline` only on methods. */
+class Step {
+  /** Most values fit the first two vectors, which leaves no loop to mispredict. */
+  @inline static copy(into: i32, start: i32, end: i32): i32 {
+    v128.store(into, v128.load(start));
+    v128.store(into, v128.load(start, 16), 16);
+    if (end - start > 32) memory.copy(into, start, end - start);
+    return into + end - start;
+  }
+
+  @inline static asciiByteOf(start: i32, end: i32, index: i32): i32 {
+    return index < 0 ? max(end + index, start) : min(start + index, end);
+  }
+
+  @inline static matches(at: i32, other: i32, size: i32): bool {
+    let i = 0;
+    while (i < size && load<u8>(at + i) == load<u8>(other + i)) i++;
+    return i == size;
+  }
+
+  /** The first place from `at` where PATTERN lies wholly before `end`, or `end`. Its ends are tried at 32 places at once. */
+  @inline static find(at: i32, end: i32, size: i32, heads: v128, tails: v128): i32 {
+    const stop = end - size + 1;
+    while (at < stop) {
+      const last = at + size - 1;
+      const low = v128.and(i8x16.eq(v128.load(at), heads), i8x16.eq(v128.load(last), tails));
+      const high = v128.and(i8x16.eq(v128.load(at, 16), heads), i8x16.eq(v128.load(last, 16), tails));
+      const skipped = ctz(i8x16.bitmask(low) | (i8x16.bitmask(high) << 16));
+      at += skipped;
+      if (skipped == 32 || at >= stop) continue;
+      if (size <= 2 || Step.matches(at, PATTERN, size)) return at;
+      at++;
+    }
+    return end;
+  }
+}
+
+/** Flips the case of the 26 letters from `first`, in place. False if the text is not ASCII. */
+export function flipCase(size: i32, first: i32): bool {
+  const end = INPUT + size;
+  v128.store(end, i8x16.splat(0));
+  let seen = i8x16.splat(0);
+  for (let at = INPUT; at < end; at += 16) {
+    const bytes = v128.load(at);
+    const letters = i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(<i8>first)), i8x16.splat(26));
+    v128.store(at, v128.xor(bytes, v128.and(letters, i8x16.splat(0x20))));
+    seen = v128.or(seen, bytes);
+  }
+  return i8x16.bitmask(seen) == 0;
+}
+
+/** Writes the number of code points of each value to RESULTS. */
+export function countPoints(count: i32): void {
+  const base = INPUT - boundOf(0);
+  for (let at = 0; at < count << 2; at += 16) {
+    v128.store(at, i32x4.sub(v128.load(at, OFFSETS + 4), v128.load(at, OFFSETS)), RESULTS);
+  }
+  if (isAscii(base + boundOf(count))) return;
+  for (let i = 0; i < count; i++) {
+    const end = base + boundOf(i + 1);
+    let points = 0;
+    for (let at = base + boundOf(i); at < end; at += 16) {
+      const leads = i8x16.bitmask(i8x16.ge_s(v128.load(at), i8x16.splat(-64)));
+      points += popcnt(leads & ((1 << min(end - at, 16)) - 1));
+    }
+    store<i32>(i << 2, points, RESULTS);
+  }
+}
+
+/** The byte at which code point `index` of a value begins; a negative index counts from the end. */
+function byteOf(start: i32, end: i32, index: i32): i32 {
+  let at = index < 0 ? end : start;
+  for (let left = index; left > 0 && at < end; left--) for (at++; at < end && isContinuation(at);) at++;
+  for (let left = index; left < 0 && at > start; left++) for (at--; isContinuation(at);) at--;
+  return at;
+}
+
+/** Keeps code points `from` up to `to`. */
+export function slice(count: i32, shift: i32, from: i32, to: i32): i32 {
+  const base = INPUT - boundOf(0);
+  const ascii = isAscii(base + boundOf(count));
+  let into = OUTPUT;
+  for (let i = 0; i < count; i++) {
+    const start = base + boundOf(i);
+    const end = base + boundOf(i + 1);
+    const first = ascii ? Step.asciiByteOf(start, end, from) : byteOf(start, end, from);
+    const last = ascii ? Step.asciiByteOf(start, end, to) : byteOf(start, end, to);
+    into = Step.copy(into, first, max(first, last));
+    store<i32>(i << 2, into - OUTPUT + shift, RESULTS);
+  }
+  return into - OUTPUT;
+}
+
+/** Whether the character from `start` up to `end` is among the `size` bytes of PATTERN. */
+function isListed(start: i32, end: i32, size: i32): bool {
+  for (let at = PATTERN; at < PATTERN + size; at++) if (Step.matches(at, start, end - start)) return true;
+  return false;
+}
+
+function isInTable(at: i32): bool {
+  return load<bool>(load<u8>(at), TABLE);
+}
+
+/** Drops the characters of PATTERN, which has `size` bytes, from the `left` and the `right`. */
+export function strip(count: i32, shift: i32, size: i32, left: bool, right: bool): i32 {
+  memory.fill(TABLE, 0, 256);
+  for (let at = 0; at < size; at++) store<bool>(load<u8>(at, PATTERN), true, TABLE);
+  const base = INPUT - boundOf(0);
+  let into = OUTPUT;
+  for (let i = 0; i < count; i++) {
+    let start = base + boundOf(i);
+    let end = base + boundOf(i + 1);
+    while (left && start < end && isInTable(start)) {
+      const next = load<i8>(start) >= 0 ? start + 1 : byteOf(start, end, 1);
+      if (next > start + 1 && !isListed(start, next, size)) break;
+      start = next;
+    }
+    while (right && start < end && isInTable(end - 1)) {
+      const previous = load<i8>(end - 1) >= 0 ? end - 1 : byteOf(start, end, -1);
+      if (previous < end - 1 && !isListed(previous, end, size)) break;
+      end = previous;
+    }
+    into = Step.copy(into, start, end);
+    store<i32>(i << 2, into - OUTPUT + shift, RESULTS);
+  }
+  return into - OUTPUT;
+}
+
+/** Writes a byte for each value to RESULTS: whether it contains PATTERN, which has `size` bytes. */
+export function contains(count: i32, size: i32): void {
+  const base = INPUT - boundOf(0);
+  const heads = v128.load8_splat(PATTERN);
+  const tails = v128.load8_splat(PATTERN + size - 1);
+  for (let i = 0; i < count; i++) {
+    const end = base + boundOf(i + 1);
+    store<bool>(i, Step.find(base + boundOf(i), end, size, heads, tails) < end, RESULTS);
+  }
+}
+
+function needsEscapes(end: i32): bool {
+  v128.store(end, i8x16.splat(0x20));
+  let found = i8x16.splat(0);
+  for (let at = INPUT; at < end; at += 16) {
+    const bytes = v128.load(at);
+    const marks = v128.or(i8x16.eq(bytes, i8x16.splat(0x22)), i8x16.eq(bytes, i8x16.splat(0x5c)));
+    found = v128.or(found, v128.or(marks, i8x16.lt_u(bytes, i8x16.splat(0x20))));
+  }
+  return v128.any_true(found);
+}
+
+/** The bytes `["` and `"]`. */
+const LIST_START: u16 = 0x225b;
+const LIST_END: u16 = 0x5d22;
+
+/** Replaces PATTERN by REPLACEMENT. With `asList`, wraps each value as a JSON list, or gives -1 if one needs escapes. */
+export function replace(count: i32, shift: i32, size: i32, newSize: i32, asList: bool): i32 {
+  const base = INPUT - boundOf(0);
+  if (asList && needsEscapes(base + boundOf(count))) return -1;
+  const heads = v128.load8_splat(PATTERN);
+  const tails = v128.load8_splat(PATTERN + size - 1);
+  const margin = asList ? 2 : 0;
+  let into = OUTPUT;
+  for (let i = 0; i < count; i++) {
+    const end = base + boundOf(i + 1);
+    store<u16>(into, LIST_START);
+    into += margin;
+    for (let at = base + boundOf(i); ;) {
+      const match = Step.find(at, end, size, heads, tails);
+      into = Step.copy(into, at, match);
+      if (match == end) break;
+      into = Step.copy(into, REPLACEMENT, REPLACEMENT + newSize);
+      at = match + size;
+    }
+    store<u16>(into, LIST_END);
+    into += margin;
+    store<i32>(i << 2, into - OUTPUT + shift, RESULTS);
+  }
+  return into - OUTPUT;
+}

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { encode } from './csv-support.ts';
 import { bf } from './engine.ts';
 
@@ -40,6 +40,13 @@ describe('a file as people save it gives the clean table', () => {
     ['no such space before a quote', CLEAN.replaceAll(',', ', ').replace(' tea', '"tea"'), ['SPACE_AFTER_SEPARATOR']],
     ['spaces around names and numbers', ' id , name ,price \n 1 ,tea, 1.5\n2,,12.25 \n3,rye bread,-4', []],
     ['every field quoted', CLEAN.replace(/^.+$/gm, (line) => `"${line.replaceAll(',', '","')}"`), ['ALL_QUOTED']],
+    [
+      'every field quoted, with decimal commas alone as numbers',
+      '"id";"name";"price"\n"1,0";"tea";"1,5"\n"2,0";"";"12,25"\n"3,0";"rye bread";"-4,0"\n',
+      ['SEPARATOR', 'ALL_QUOTED', 'DECIMAL_COMMA'],
+    ],
+    ['a title with as many commas as the header', `Prices, north, May 2024\n${CLEAN}`, ['TITLE_SKIPPED']],
+    ['a title with more commas', `Exported: today, by Ann, v2, final\n${CLEAN}`, ['TITLE_SKIPPED']],
     ['decimal commas', EUROPEAN, ['SEPARATOR', 'DECIMAL_COMMA']],
     ['decimal commas and tabs', EUROPEAN.replaceAll(';', '\t'), ['SEPARATOR', 'DECIMAL_COMMA']],
     ['a title', `Prices\n${CLEAN}`, ['TITLE_SKIPPED']],
@@ -63,6 +70,42 @@ describe('a file as people save it gives the clean table', () => {
       name: ['Ann', 'Bo'],
       city: ['Oslo', 'Rome'],
     });
+  });
+
+  test.each(['People\n', 'People,,\n', '"Source","Census",\n\n"Updated","2024-01-01",\n\n'])(
+    'names that are years or dates, under %j',
+    (title) => {
+      expect(read(`${title}land,2020,2021\nNO,5,6\nSE,10,11\n`).columns).toEqual({
+        land: ['NO', 'SE'],
+        2020: [5, 10],
+        2021: [6, 11],
+      });
+      expect(read(`${title}land,1/22/20,1/23/20\nNO,5,6\n`).columns).toEqual({
+        land: ['NO'],
+        '1/22/20': [5],
+        '1/23/20': [6],
+      });
+    },
+  );
+
+  test('details above a table of text', () => {
+    expect(read('Exported,2024-05-01\n\nname,city\nAnn,Oslo\nBo,Rome\n').columns.city).toEqual(['Oslo', 'Rome']);
+  });
+
+  test.each([
+    ['land,2020,2021\nNO,5,6\n\nOther,n.d.,n.d.\nSE,1,2\nDK,3,4\n', 4],
+    ['Q1: name,Q2: city,Q3: land\n,,\nAnn,Oslo,NO\nBo,Rome,IT\n', 3],
+    ['at: utc,n\n\nsoon,n.d.\n\nlate,1\n\nnow,2\n', 3],
+    ['name, score\nAnn,n.d.\nBo,3\nCy,4\n', 3],
+  ])('the header of %j is no title', (input, rows) => {
+    expect(bf.readCsv(input, { onNotice() {} }).shape[0]).toBe(rows);
+  });
+
+  test('the time zone changes nothing', () => {
+    vi.stubEnv('TZ', 'Asia/Kolkata');
+    const { at } = read('at\n2024-03-01 12:00\n31/12/2024\n', { parseDates: 'at' }).columns;
+    vi.unstubAllEnvs();
+    expect(at).toEqual([new Date('2024-03-01T12:00Z'), new Date('2024-12-31T00:00Z')]);
   });
 
   test('text keeps its spaces, and a single column its separators', () => {
@@ -95,6 +138,12 @@ describe('what can mean two things is named', () => {
     ['a;b\n1,234;x\n2,500;y\n', 'AMBIGUOUS_NUMBER', { thousands: ',' }, [1234, 2500]],
     ['a,b\n"1,234",x\n5,y\n', 'AMBIGUOUS_NUMBER', { thousands: ',' }, [1234, 5]],
     ['a;b\n1.234;0,5\n2.500;1\n', 'AMBIGUOUS_NUMBER', { thousands: '.' }, [1234, 2500]],
+    ['a;b\n1.234;x\n999;y\n', 'AMBIGUOUS_NUMBER', { thousands: '.' }, [1234, 999]],
+    ['a\tb\n1.234\t1.234,5\n', 'AMBIGUOUS_NUMBER', { thousands: '.' }, [1234]],
+    ['b,a\nx,#N/A\ny,1\nz,2\n', 'MIXED_COLUMN', { naValues: '#N/A' }, [NaN, 1, 2]],
+    ['Who,Size\nb,a\nx,1\ny,2\n', 'UNITS_ROW', { skiprows: 1 }, [1, 2]],
+    ['b,a\nx,1\ny,2\nTOTAL SALES,3\n', 'TOTALS_ROW', { nrows: 2 }, [1, 2]],
+    ['b,a\nx,1\ny,2\n\nSource: census\n', 'TOTALS_ROW', { nrows: 2 }, [1, 2]],
     ['a,b\n"1,5",x\n2,y\n', 'AMBIGUOUS_NUMBER', { decimal: ',' }, [1.5, 2]],
     ['a,b\n1\u00a0234,x\n5,y\n', 'MIXED_COLUMN', { thousands: ' ' }, [1234, 5]],
     ['a,b\n1,x\n#N/A,y\n3,z\n', 'MIXED_COLUMN', { naValues: '#N/A' }, [1, NaN, 3]],
@@ -108,6 +157,25 @@ describe('what can mean two things is named', () => {
     const settled = read(input, options);
     expect(settled.columns.a).toEqual(values);
     expect(settled.notices.filter(({ ambiguous }) => ambiguous)).toEqual([]);
+  });
+
+  test('1.234 among semicolons stays text, unless floats are asked for', () => {
+    const text = bf.frame({ a: [1.234, 2.125], b: ['x', 'y'] }).toCsv({ sep: ';' });
+    expect(read(text).columns.a).toEqual(['1.234', '2.125']);
+    expect(read(text, { dtype: { a: 'float64' } }).columns.a).toEqual([1.234, 2.125]);
+    expect(failure('a;b\n2.000;x\n', { dtype: { a: 'int64' } }).code).toBe('AMBIGUOUS_NUMBER');
+  });
+
+  test.each([
+    ['name\nSmith, Ann\nJones, Bo\nLee, Cy\n', { sep: '\t' }, 3],
+    ['tags\na;b\nc;d\ne;f\n', { sep: ',' }, 3],
+    ['name,,\nAnn,Oslo,NO\nBo,Rome,IT\n', {}, 2],
+    ['id,name\nx,Ann,more\n1,Bo,3\n2,Cy,4\n', { onBadRow() {} }, 0],
+    [',2020,,2021,\nregion,q1,q2,q1,q2\nN,1,2,3,4\nS,5,6,7,8\n', {}, 3],
+  ])('the first row of %j is not dropped on a guess', (input, options, rows) => {
+    expect(failure(input)).toMatchObject({ code: 'AMBIGUOUS_HEADER', message: expect.stringContaining('header: 1') });
+    expect(bf.readCsv(input, { ...options, header: 0, onNotice() {} }).shape[0]).toBe(rows);
+    expect(bf.readCsv(input, { header: 1, onNotice() {} }).shape[0]).toBe(input.split('\n').length - 3);
   });
 
   test('another value settles a doubtful one', () => {

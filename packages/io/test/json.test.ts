@@ -61,6 +61,15 @@ describe('reading', () => {
     expect(errorOf(() => readJson(' ')).code).toBe('BAD_JSON');
   });
 
+  test.each([
+    ['{"columns":["a","b"],"rows":[[1,2],[3,4]]}', { 0: [1, 3], 1: [2, 4] }],
+    ['{"count":1,"rows":[[1,2]]}', { 0: [1], 1: [2] }],
+    ['{"count":2,"rows":[ null , {"a":1}]}', { a: [NaN, 1] }],
+  ])('rows that are lists, or follow a null, are found in %s', (text, columns) => {
+    expect(errorOf(() => readJson(text)).message).toContain('recordPath: "rows"');
+    expect(readJson(text, { recordPath: 'rows' }).toColumns()).toEqual(columns);
+  });
+
   test('an object that wraps the records asks for recordPath', () => {
     const text = JSON.stringify({ page: 1, links: [{ to: 2 }], result: { items: RECORDS } }, null, 1);
     expect(errorOf(() => readJson(text)).message).toContain('recordPath: ["result", "items"]');

@@ -11,6 +11,7 @@ export const SEMICOLON = 59;
 export const SEPARATORS: readonly number[] = [COMMA, SEMICOLON, TAB, 124];
 
 const NUMBER = /^[-+]?\d*[.,]?\d+(e[-+]?\d+)?$/i;
+const DATE_OR_BOOLEAN = /^(\d{4}-\d\d-\d\d|(true|false)$)/i;
 
 /** The rows of the table itself, if titles stand above it. */
 const tableOf = (sample: Sample): Sample['rows'] => sample.rows.slice(findHeader(sample).row);
@@ -91,10 +92,9 @@ function quotesEverything(sample: Sample): boolean {
     bounds.every((start, i) => i % 2 === 1 || (start < bounds[i + 1] && bytes[start] === dialect.quote));
   if (sample.rows.length < 2 || !allQuoted(sample.rows.at(-1)!)) return false;
   const table = tableOf(sample);
-  return (
-    table.every(allQuoted) &&
-    table.slice(1).some((row) => cellsOf(sample, row).some((cell) => NUMBER.test(cell) && !cell.includes(',')))
-  );
+  const needsNoQuotes = (cell: string): boolean =>
+    (NUMBER.test(cell) && !(dialect.sep === COMMA && cell.includes(','))) || DATE_OR_BOOLEAN.test(cell);
+  return table.every(allQuoted) && table.slice(1).some((row) => cellsOf(sample, row).some(needsNoQuotes));
 }
 
 /** Works out the dialect, and samples the head under it. With no `sep` given, `marks.sep` is the usual one. */

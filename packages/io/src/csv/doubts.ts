@@ -3,12 +3,14 @@ import { quote } from '@blockframe/core/kit';
 import { inputError } from '../decode.ts';
 import * as kinds from './cell-kinds.ts';
 import type { Cell, ColumnSummary } from './column-reader.ts';
-import { SEMICOLON } from './dialect.ts';
 import type { CsvColumn, CsvLayout } from './layout.ts';
 import { doubtfulMark, hasDoubtfulDates, marksOf } from './settle.ts';
 import type { CsvSummary, Reading } from './settle.ts';
 
 type Doubt = [code: string, cell: Cell, problem: string, option: string];
+
+/** A spreadsheet's error, a usual spelling of a gap, or a number with a stray sign. */
+const NO_UNIT = /^(#\S+|n[./]?[ad]\.?|[-–—?.*]+|\P{L}*\d\P{L}*)$/iu;
 
 const earliest = (...cells: (Cell | undefined)[]): Cell =>
   cells.filter((cell) => cell !== undefined).sort((a, b) => a.line - b.line)[0];
@@ -58,11 +60,11 @@ function doubtOf(layout: CsvLayout, column: ColumnSummary, summary: CsvSummary, 
   }
   const numbers = summary.rows - column.gaps - words;
   if (!(seen & kinds.NUMBERS) || seen & kinds.CODE || words > numbers) return undefined;
-  if (words === 1 && cell.line === summary.firstLine && summary.wordyStart) {
+  if (words === 1 && cell.line === summary.firstLine && summary.wordyStart && !NO_UNIT.test(cell.text.trim())) {
     return [
       'UNITS_ROW',
       cell,
-      `stands above numbers, like a unit or a second header row. Pass skiprows: [${cell.line - 1}]`,
+      `stands above numbers, like a unit or a second header row. Pass skiprows: [${cell.line - 1}] to leave its row out, skiprows: ${cell.line - 1} if that row has the names, or naValues if it is a gap`,
       'skiprows',
     ];
   }
@@ -80,30 +82,15 @@ function columnNotices(layout: CsvLayout, summary: CsvSummary, readings: readonl
   const noticeOf = ({ name, dtype }: CsvColumn, i: number): Notice[] => {
     const column = summary.columns[i];
     const text = readings[i].dtype === 'string';
-    const mark = dtype !== null && doubtfulMark(layout, column.kinds, fileMarks);
+    const mark = dtype !== null && doubtfulMark(layout, column.kinds, fileMarks, dtype);
     if (mark) {
       const [code, { line, text: value }, problem] = markDoubt(column, mark);
       throw inputError(code, `${quote(value)} ${problem}.`, { file: layout.file, line, column: name });
     }
-    const unproven =
-      !text &&
-      layout.decimal === null &&
-      layout.dialect.sep === SEMICOLON &&
-      !fileMarks &&
-      column.kinds & kinds.POINT_IN_DOUBT;
-    const doubt: Doubt | undefined = unproven
-      ? [
-          'AMBIGUOUS_NUMBER',
-          column.firsts[kinds.POINTS],
-          'is read with decimals. Pass thousands: "." or decimal: "."',
-          'thousands',
-        ]
-      : text
-        ? doubtOf(layout, column, summary, fileMarks)
-        : undefined;
+    const doubt = text && doubtOf(layout, column, summary, fileMarks);
     if (!doubt) return [];
     const [code, { line, text: value }, problem, option] = doubt;
-    const message = `Column ${quote(name)}${text ? ' stays text' : ''}: ${quote(value)} on line ${line} ${problem}.`;
+    const message = `Column ${quote(name)} stays text: ${quote(value)} on line ${line} ${problem}.`;
     return [{ code, message, column: name, line, option, ambiguous: true }];
   };
   return layout.columns.flatMap(noticeOf);
@@ -120,7 +107,7 @@ export function noticesOf(layout: CsvLayout, summary: CsvSummary, readings: read
     notices.push({ code: 'DECIMAL_COMMA', message: 'The decimal mark is a comma.', option: 'decimal' });
   }
   if (total !== null && rows - emptyTail > 1 && readings.some(({ dtype }) => /int|float/.test(dtype))) {
-    const message = `The last row, ${quote(total)} on line ${lastLine}, looks like totals and is read as data. nrows: ${rows - emptyTail - 1} leaves it out.`;
+    const message = `The last row, ${quote(total)} on line ${lastLine}, looks like totals or a footnote, and is read as data. nrows: ${rows - emptyTail - 1} leaves it out.`;
     notices.splice(layout.notices.length, 0, {
       code: 'TOTALS_ROW',
       message,

@@ -113,7 +113,7 @@ type Table = Pick<CsvLayout, 'dataOffset' | 'dataLine'> & { names: readonly stri
 function findTable(head: Head, sample: Sample, options: CsvOptions, notices: Notice[], file?: string): Table {
   const { rows } = sample;
   const { names, header = names ? null : undefined } = options;
-  const choice = header === undefined ? findHeader(sample) : { row: header ?? 0, doubtful: false };
+  const choice = header === undefined ? findHeader(sample) : { row: header ?? 0, certainty: 'sure' };
   const first = rows.at(choice.row);
   if (names && header === null) return { names, dataOffset: head.start, dataLine: head.line };
   if (!first)
@@ -134,9 +134,14 @@ function findTable(head: Head, sample: Sample, options: CsvOptions, notices: Not
     };
   checkUtf8(head.bytes.subarray(head.start, first.end), file, head.line);
   if (first.fault) throw inputError(first.fault, QUOTE_FAULTS[first.fault], { file, line });
+  if (choice.certainty === 'ambiguous') {
+    const problem = `The header could be ${quote(textOf(sample, rows[0]))}, or ${quote(textOf(sample, first))} on line ${line}. Pass header: 0 for the first, and check sep, or header: ${choice.row} for the second.`;
+    throw inputError('AMBIGUOUS_HEADER', problem, { file, line: rows[0].line });
+  }
   if (header === undefined && choice.row > 0) {
     const message = `The header is on line ${line}; what stands above it, from ${quote(textOf(sample, rows[0]))}, was skipped. header: 0 takes the first row instead.`;
-    notices.push({ code: 'TITLE_SKIPPED', message, line: rows[0].line, option: 'header', ambiguous: choice.doubtful });
+    const ambiguous = choice.certainty === 'likely';
+    notices.push({ code: 'TITLE_SKIPPED', message, line: rows[0].line, option: 'header', ambiguous });
   }
   const width = rows
     .slice(choice.row)

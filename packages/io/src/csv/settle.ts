@@ -73,14 +73,29 @@ export function mergeSummaries(layout: CsvLayout, parts: readonly CsvSummary[]):
   };
 }
 
+/** The decimal mark of a number that has group marks too, as in `1.234,5`; else 0. */
+function markAmongGroups({ firsts }: ColumnSummary): number {
+  const mark = /\d[^\d]\d{3}([.,])\d{1,2}$/.exec(firsts[kinds.GROUPED]?.text ?? '')?.[1];
+  return mark === undefined ? 0 : mark === '.' ? kinds.POINT : kinds.COMMA_MARK;
+}
+
 /** The sure decimal marks among the columns that could be numbers. */
 export function marksOf({ columns }: CsvSummary): number {
-  const numeric = columns.filter((column) => !(column.kinds & (kinds.DATES | kinds.OTHER)));
-  return numeric.reduce((marks, column) => marks | column.kinds, 0) & (kinds.POINT | kinds.COMMA_MARK);
+  let marks = 0;
+  for (const column of columns) {
+    if (column.kinds & (kinds.DATES | kinds.OTHER)) continue;
+    marks |= column.kinds | (column.kinds & kinds.GROUPED && markAmongGroups(column));
+  }
+  return marks & (kinds.POINT | kinds.COMMA_MARK);
 }
 
 /** The mark, as `POINTS` or `COMMAS`, that keeps a column from being read as numbers; else 0. */
-export function doubtfulMark({ decimal, dialect: { sep } }: CsvLayout, seen: number, fileMarks: number): number {
+export function doubtfulMark(
+  { decimal, dialect: { sep } }: CsvLayout,
+  seen: number,
+  fileMarks: number,
+  dtype: string | null = null,
+): number {
   if (decimal === ',') return seen & kinds.POINTS ? kinds.POINTS : 0;
   if (seen & kinds.COMMAS) {
     if (decimal === '.' || sep === COMMA || seen & kinds.POINTS) return kinds.COMMAS;
@@ -88,12 +103,10 @@ export function doubtfulMark({ decimal, dialect: { sep } }: CsvLayout, seen: num
     // Where points serve too, `1,2` may be a list; but semicolons are chosen for the sake of decimal commas.
     return sep === SEMICOLON && seen & kinds.COMMA_MARK ? 0 : kinds.COMMAS;
   }
-  return (seen & kinds.POINTS) === kinds.POINT_IN_DOUBT &&
-    decimal === null &&
-    sep !== COMMA &&
-    fileMarks === kinds.COMMA_MARK
-    ? kinds.POINTS
-    : 0;
+  if ((seen & kinds.POINTS) !== kinds.POINT_IN_DOUBT || decimal !== null || sep === COMMA) return 0;
+  // Where semicolons are usual, `1.234` is over a thousand. Asking for floats says that it has decimals.
+  const unproven = sep === SEMICOLON && fileMarks === 0 && !dtype?.startsWith('float');
+  return unproven || fileMarks & kinds.COMMA_MARK ? kinds.POINTS : 0;
 }
 
 /** Whether nothing tells a column's days from its months, or its dates disagree. */

@@ -35,8 +35,9 @@ interface Collector {
   build(reading: Reading, rows: number): Column;
 }
 
-const TOTAL = /^\s*((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|totale|totaal)\s*:?\s*$/i;
-const LONGEST_TOTAL = 24;
+const TOTAL =
+  /^\s*(((grand |sub-?)?totals?|summe|gesamt(summe)?|totale|totaal)\b|sum\s*:?\s*$|(sources?|notes?):|\(\d+ rows?\b)/i;
+const LONGEST_TOTAL = 256;
 const PLAIN_NUMBERS = ['int64', 'float64', 'bool'];
 
 /** Pieces of text of this size on average become a column's chunks as they are, with no copy. */

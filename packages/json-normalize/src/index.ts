@@ -17,12 +17,3 @@ export type { FlatColumns } from './paths.ts';
 export { mergeJsonSummaries } from './schema.ts';
 export type { JsonField, JsonSchema, JsonSummary } from './schema.ts';
 export { replaceByFields } from './unpack.ts';
-
-// For readers of files.
-export { DocumentTable } from './documents.ts';
-export { NORMALIZE_OPTIONS } from './normalize.ts';
-export { copyBytes } from './text/pool.ts';
-export { MAX_VALUE_BYTES } from './text/scanner.ts';
-export { itemsOfSpan, membersOfSpan, parseSpan, shapeOfSpan } from './text/spans.ts';
-export type { JsonSpan } from './text/spans.ts';
-export { JsonSource, skipSpace } from './text/syntax.ts';

@@ -1,4 +1,4 @@
-import { JsonSource, skipSpace } from '@blockframe/json-normalize';
+import { JsonSource, skipSpace } from '@blockframe/json-normalize/kit';
 import { CR, LF } from '../decode.ts';
 
 /** One document a line; documents of any number of lines, one after another; or the items of one list. */

@@ -1,7 +1,14 @@
 import { quote, stringifyJson, TextBuilder } from '@blockframe/core/kit';
 import type { Text } from '@blockframe/core/kit';
-import { copyBytes, itemsOfSpan, JsonSource, membersOfSpan, parseSpan, shapeOfSpan } from '@blockframe/json-normalize';
-import type { JsonSpan } from '@blockframe/json-normalize';
+import {
+  copyBytes,
+  itemsOfSpan,
+  JsonSource,
+  membersOfSpan,
+  parseSpan,
+  shapeOfSpan,
+} from '@blockframe/json-normalize/kit';
+import type { JsonSpan } from '@blockframe/json-normalize/kit';
 import { inputError } from '../decode.ts';
 import { closeRecord } from './records.ts';
 
@@ -15,12 +22,16 @@ type Members = Map<string, JsonSpan>;
 /** How deep to look for a list of records. */
 const WRAPPER_DEPTH = 4;
 
+/** Whether the first item that is not null is an object, or a list, as a row can be. */
 function holdsRecords(list: JsonSpan): boolean {
-  const first = list.source.token(list.start + 1);
-  return shapeOfSpan({ ...list, start: first }) === 'object';
+  const { source } = list;
+  let start = source.token(list.start + 1);
+  while (start < list.end && shapeOfSpan({ ...list, start }) === 'null')
+    start = source.token(source.token(start + 'null'.length) + 1);
+  return start < list.end - 1 && ['object', 'list'].includes(shapeOfSpan({ ...list, start }));
 }
 
-/** The path and size of the largest list of objects. */
+/** The path and size of the largest list of records. */
 function findRecords(members: Members, above: readonly string[]): { path: string[]; size: number } | undefined {
   let largest: ReturnType<typeof findRecords>;
   for (const [key, value] of members) {
@@ -48,12 +59,16 @@ export function recogniseOrient(document: JsonSpan, file: string | undefined): J
     return 'columns';
   }
   const records = findRecords(members, []);
+  const even =
+    (values.length > 1 || !records) &&
+    all('list') &&
+    new Set(values.map((value) => itemsOfSpan(value).length)).size === 1;
   if (records) {
     const path = records.path.length > 1 ? `[${records.path.map(quote).join(', ')}]` : quote(records.path[0]);
-    const problem = `The JSON is one object with a list of records inside. Pass recordPath: ${path} to read those, or ${asRow}.`;
+    const problem = `The JSON is one object with a list of records inside. Pass recordPath: ${path} to read those, ${even ? "orient: 'columns' if each list is a column, " : ''}or ${asRow}.`;
     throw inputError('WRAPPED_RECORDS', problem, { file });
   }
-  if (all('list') && new Set(values.map((value) => itemsOfSpan(value).length)).size === 1) return 'columns';
+  if (even) return 'columns';
   if (!all('object')) return 'records';
   if (countsUp(members.keys())) return 'index';
   const problem = `The JSON is one object of objects. Pass orient: 'index' if each is a row, orient: 'columns' if each is a column, or ${asRow}.`;

@@ -8,7 +8,7 @@ import {
   makeFrame,
   rangeLabels,
 } from '@blockframe/core/kit';
-import { DocumentTable, JsonSource, NORMALIZE_OPTIONS } from '@blockframe/json-normalize';
+import { DocumentTable, JsonSource, NORMALIZE_OPTIONS } from '@blockframe/json-normalize/kit';
 import type {
   FlatColumns,
   JsonChunk,

@@ -7,7 +7,7 @@ import {
   withoutDictionary,
 } from '@blockframe/core/kit';
 import type { Codes, Column, Text } from '@blockframe/core/kit';
-import { copyBytes } from '@blockframe/json-normalize';
+import { copyBytes } from '@blockframe/json-normalize/kit';
 import { joinBytes } from '../decode.ts';
 import { cellText } from './cells.ts';
 import { OPEN_OBJECT } from './layout.ts';

@@ -1,4 +1,4 @@
-import { JsonSource, MAX_VALUE_BYTES, skipSpace } from '@blockframe/json-normalize';
+import { JsonSource, MAX_VALUE_BYTES, skipSpace } from '@blockframe/json-normalize/kit';
 import { checkUtf8, CR, inputError, joinBytes, LF } from '../decode.ts';
 import { LAYOUT_BYTES, layoutOf, lineEnd, OPEN_LIST, OPEN_OBJECT } from './layout.ts';
 import type { JsonLayout } from './layout.ts';

@@ -48,7 +48,7 @@ export async function loadIpcCodec(): Promise<IpcCodec> {
   const [{ decodeArrow }, { encodeArrow }] = await Promise.all([import('./arrow/read.ts'), import('./arrow/write.ts')]);
   return {
     encode: (frame) => encodeArrow(frame, 'stream', false),
-    decode: (engine, bytes) => decodeArrow(engine, new Reading('Arrow', bytes)),
+    decode: (engine, bytes) => decodeArrow(engine, Object.assign(new Reading('Arrow', bytes), { trusted: true })),
   };
 }
 

@@ -42,9 +42,3 @@ declare module 'hyparquet-compressors/src/lz4.js' {
   export function decompressLz4(input: Uint8Array, size: number): Uint8Array;
   export function decompressLz4Raw(input: Uint8Array, size: number): Uint8Array;
 }
-declare module 'lz4js' {
-  const lz4: {
-    decompressBlock(input: Uint8Array, output: Uint8Array, at: number, size: number, written: number): number;
-  };
-  export default lz4;
-}

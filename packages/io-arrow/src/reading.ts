@@ -33,6 +33,8 @@ export class Reading {
   readonly columns: readonly string[] | undefined;
   /** What messages call the input. */
   readonly subject: string;
+  /** Set for bytes that this program has just written, whose values need no second look. */
+  trusted = false;
   private readonly format: FormatName;
   private readonly file: string | undefined;
   private readonly limit: number;

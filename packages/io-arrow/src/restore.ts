@@ -11,7 +11,7 @@ import {
   toSparse,
   withoutDictionary,
 } from '@blockframe/core/kit';
-import type { Column, Labels } from '@blockframe/core/kit';
+import type { Column, Labels, Text } from '@blockframe/core/kit';
 import type { AnyEngine, Frame, OpenSchema } from '@blockframe/core';
 import type { Field } from './layout.ts';
 import { narrowBigints } from './meaning.ts';
@@ -20,7 +20,7 @@ import type { Metadata } from './metadata.ts';
 import { decodePandasIndex } from './pandas-metadata.ts';
 import type { SavedIndex } from './pandas-metadata.ts';
 import type { Reading } from './reading.ts';
-import { asJsonIfValid } from './text.ts';
+import { asJsonIfValid, checkJson } from './text.ts';
 
 /** A file of either format whose schema has been read. */
 export interface OpenFile {
@@ -50,8 +50,10 @@ function restoreOurs(engine: AnyEngine, reading: Reading, read: Column, field: F
     throw reading.error('UNKNOWN_DTYPE', problem, field.name);
   }
   const store = field.dictionary ? toDictionary : field.sparse ? toSparse : toDense;
+  const stored = store(field.dictionary ? column : withoutDictionary(column));
+  if (field.dtype === 'json' && !reading.trusted) checkJson(stored.values as Text);
   return makeColumn({
-    ...store(field.dictionary ? column : withoutDictionary(column)),
+    ...stored,
     dtype: field.dtype,
     custom,
     categorical: field.category === true,

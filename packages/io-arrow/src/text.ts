@@ -41,6 +41,11 @@ export function checkUtf8(text: Text): void {
   }
 }
 
+/** Throws unless each value is a JSON document, so that damage shows now and not where the value is used. */
+export function checkJson(text: Text): void {
+  for (const document of decodeText(text)) JSON.parse(document);
+}
+
 /** A text column as `json` if every value is a JSON document, else as it is. */
 export function asJsonIfValid(column: Column): Column {
   const compact = (text: string): string | null =>

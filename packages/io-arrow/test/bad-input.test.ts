@@ -57,6 +57,11 @@ describe.each(FORMATS)('$name', ({ name, write, read }) => {
     await expect(read(replaced(bytes, 'abc', 'a\xffc'))).rejects.toMatchObject({ code: 'BAD_FILE', column: 's' });
   });
 
+  test('refuses a damaged json value when it is read, not when it is used', async () => {
+    const bytes = await write(bf.frame({ doc: [{ key: 1 }] }));
+    await expect(read(replaced(bytes, '"key":', '"key";'))).rejects.toMatchObject({ code: 'BAD_FILE', column: 'doc' });
+  });
+
   test('refuses parts that disagree, and none', async () => {
     const mixed = writeParts(name, [bf.frame({ a: [1] }), bf.frame({ a: ['x'] })]);
     await expect(mixed).rejects.toMatchObject({ code: 'SCHEMA_MISMATCH', column: 'a' });

@@ -1,15 +1,48 @@
-import lz4 from 'lz4js';
 import { viewOf } from '../bytes.ts';
 
 const MAGIC = 0x184d2204;
 const HAS_BLOCK_CHECKSUMS = 0x10;
 const HAS_CONTENT_SIZE = 0x08;
 const STORED_BLOCK = 2 ** 31;
+const SHORTEST_MATCH = 4;
+/** Up to this length, a loop beats a call into the runtime. */
+const SHORT = 32;
 
-/** Fills `output` from an LZ4 frame. The library's own walk misplaces block checksums, which Polars writes. */
+const damaged = (): Error => new Error('an LZ4 buffer is damaged');
+
+/** Expands a block into `output` at `to`, and returns where it ends. It may repeat bytes of the blocks before it. */
+function expandBlock(block: Uint8Array, output: Uint8Array, to: number): number {
+  for (let at = 0; at < block.length;) {
+    const token = block[at++];
+    let size = token >>> 4;
+    if (size === 15)
+      do size += block[at];
+      while (block[at++] === 255);
+    if (!(at + size <= block.length && to + size <= output.length)) throw damaged();
+    if (size > SHORT) output.set(block.subarray(at, at + size), to);
+    else for (let i = 0; i < size; i++) output[to + i] = block[at + i];
+    to += size;
+    at += size;
+    if (at === block.length) break;
+    const from = to - (block[at] | (block[at + 1] << 8));
+    at += 2;
+    size = SHORTEST_MATCH + (token & 15);
+    if ((token & 15) === 15)
+      do size += block[at];
+      while (block[at++] === 255);
+    if (!(from >= 0 && from < to && at <= block.length && to + size <= output.length)) throw damaged();
+    // A match that overlaps its own output repeats it.
+    if (size > SHORT && from + size <= to) output.copyWithin(to, from, from + size);
+    else for (let i = 0; i < size; i++) output[to + i] = output[from + i];
+    to += size;
+  }
+  return to;
+}
+
+/** Fills `output` from an LZ4 frame. The Parquet codec does not serve: it cannot look back into an earlier block. */
 export function decompressLz4Frame(input: Uint8Array, output: Uint8Array): void {
   const view = viewOf(input);
-  if (view.getUint32(0, true) !== MAGIC) throw new Error('an LZ4 buffer is damaged');
+  if (view.getUint32(0, true) !== MAGIC) throw damaged();
   const flags = input[4];
   let at = flags & HAS_CONTENT_SIZE ? 15 : 7;
   let written = 0;
@@ -18,8 +51,8 @@ export function decompressLz4Frame(input: Uint8Array, output: Uint8Array): void 
     if (header >= STORED_BLOCK) {
       output.set(block, written);
       written += block.length;
-    } else written = lz4.decompressBlock(block, output, 0, block.length, written);
+    } else written = expandBlock(block, output, written);
     at += 4 + block.length + (flags & HAS_BLOCK_CHECKSUMS ? 4 : 0);
   }
-  if (written !== output.length) throw new Error('an LZ4 buffer is damaged');
+  if (written !== output.length) throw damaged();
 }

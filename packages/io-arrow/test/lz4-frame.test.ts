@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { decompressLz4Frame } from '../src/arrow/lz4-frame.ts';
+
+const ascii = (text: string) => [...Buffer.from(text)];
+
+function expand(size: number, ...blocks: number[][]): string {
+  const body = blocks.flatMap((block) => [block.length, 0, 0, 0, ...block]);
+  const output = new Uint8Array(size);
+  decompressLz4Frame(Uint8Array.of(0x04, 0x22, 0x4d, 0x18, 0x40, 0x40, 0xc0, ...body, 0, 0, 0, 0), output);
+  return Buffer.from(output).toString();
+}
+
+test('a match may be long, overlap its output, and reach into the block before', () => {
+  const long = 'abcdefghij'.repeat(4);
+  const text = `${'ab'.repeat(141)}!${long}${long}?ghij.`;
+  const first = [0x2f, ...ascii('ab'), 2, 0, 255, 6, 0x10, ...ascii('!')];
+  const second = [0xff, 25, ...ascii(long), 40, 0, 21, 0x10, ...ascii('?')];
+  expect(expand(text.length, first, second, [0x00, 5, 0, 0x10, ...ascii('.')])).toBe(text);
+});
+
+test.each([
+  ['a match before the start', [0x10, 97, 2, 0, 0x10, 98]],
+  ['a match at no distance', [0x10, 97, 0, 0, 0x10, 98]],
+  ['a match past the end', [0x1f, 97, 1, 0, 200, 0x10, 98]],
+  ['too few literals', [0x60, 97]],
+  ['a length that is cut off', [0xf0, 255]],
+])('%s is refused', (_, block) => expect(() => expand(6, block)).toThrow('damaged'));

@@ -3,4 +3,6 @@ import { spawnSync } from 'node:child_process';
 
 const env = { FUZZ_SECONDS: '1200', SEED: String(Date.now() % 2 ** 31), ...process.env };
 console.log(`Fuzzing for ${env.FUZZ_SECONDS} s with SEED=${env.SEED}`);
-process.exitCode = spawnSync('npx vitest run fuzz.test.ts', { env, shell: true, stdio: 'inherit' }).status ?? 1;
+// Each file takes the whole time, so they all run at once, however few cores there are.
+const command = 'npx vitest run fuzz.test.ts --maxWorkers=16 --silent=false';
+process.exitCode = spawnSync(command, { env, shell: true, stdio: 'inherit' }).status ?? 1;

@@ -12,7 +12,12 @@ const settings = {
     : { numRuns: 120 }),
   ...(process.env.SEED && { seed: Number(process.env.SEED) }),
 };
-const fuzz = (title, property) => test(title, () => fc.assert(property, settings), 1000 * seconds + 60_000);
+const fuzz = (title, property) =>
+  test(title, { timeout: 1000 * seconds + 120_000 }, async () => {
+    const run = await fc.check(property, settings);
+    if (run.failed) throw new Error(fc.defaultReportMessage(run), { cause: run.errorInstance });
+    if (seconds) console.log(`${run.numRuns} cases`);
+  });
 
 /** `isDeepStrictEqual` is much faster, and `expect` explains a difference. */
 const expectSame = (got, wanted) => isDeepStrictEqual(got, wanted) || expect(got).toEqual(wanted);

@@ -143,7 +143,8 @@ export function assertLikeParsed(got: [string, unknown[]][], parsed: [string, un
 export async function fuzz(quick: number, round: (texts: JsonTexts) => unknown): Promise<void> {
   const first = Number(process.env.SEED ?? 1);
   const until = process.env.FUZZ_SECONDS && performance.now() + 1000 * Number(process.env.FUZZ_SECONDS);
-  for (let seed = first; until ? performance.now() < until : seed < first + quick; seed++) {
+  let seed = first;
+  for (; until ? performance.now() < until : seed < first + quick; seed++) {
     try {
       await round(new JsonTexts(seed));
     } catch (cause) {
@@ -152,4 +153,5 @@ export async function fuzz(quick: number, round: (texts: JsonTexts) => unknown):
     // Lets the test runner's messages through.
     if (seed % 256 === 0) await new Promise((resolve) => setImmediate(resolve));
   }
+  if (until) console.log(`${seed - first} cases`);
 }

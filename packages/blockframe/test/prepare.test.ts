@@ -129,6 +129,19 @@ describe('chunking never changes the result', () => {
   });
 });
 
+test.each(['parquet', 'arrow'])('a .%s file of several parts holds the whole table', async (extension) => {
+  const rows = Array.from(
+    { length: 270_000 },
+    (_, i) => `${i % 300},w${i >> 12},${i > 265_000 ? csvCell(`{"late":"v${i % 3}"}`) : ''}\n`,
+  );
+  const bytes = Buffer.from(`n,word,j\n${rows.join('')}`);
+  const out = join(folder, `parts.${extension}`);
+  await prepareFile(bytes, { out, chunkBytes: 700_000 });
+  const [saved, { frame: whole }] = [await readFile(out), await prepare(bytes)];
+  expect(saved.dtypes).toEqual({ n: 'int16', word: 'category', 'j.late': 'category' });
+  expect(saved.equals(whole)).toBe(true);
+});
+
 test('a frame keeps its labels', async () => {
   const { frame: table } = await prepare(frame({ j: ['{"a":1}', '{"a":2}'] }, { index: ['x', 'y'] }), {
     chunkBytes: 1,

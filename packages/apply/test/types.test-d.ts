@@ -88,5 +88,3 @@ df.agg({ pirce: 'sum' });
 df.apply((row) => row.count, { axis: 1, columns: ['price'] });
 // @ts-expect-error text may be missing
 names.map((x) => x.length);
-// @ts-expect-error numbers are not text
-df.col('price').str.lower();

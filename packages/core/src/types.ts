@@ -73,7 +73,10 @@ export type Read<T> = [T] extends [number] ? T : T | null;
 export type Row<S> = { [K in keyof S]: Read<S[K]> };
 export type ColumnName<S> = keyof S & string;
 export type Flatten<S> = { [K in keyof S]: S[K] } & {};
-export type Without<S, Names> = { [K in keyof S as K extends Names ? never : K]: S[K] };
+/** With unchecked names the result is open, which also lets a typed frame pass for an open one. */
+export type Without<S, Names> = unknown extends Names
+  ? OpenSchema
+  : { [K in keyof S as K extends Names ? never : K]: S[K] };
 /** `S` with the columns of `Changes` replaced or added. */
 export type Merged<S, Changes> = Flatten<Without<S, keyof Changes> & Changes>;
 

@@ -19,7 +19,8 @@ it("exports core's methods as plain functions", () => {
   const { Series, Frame } = bundle.createEngine().makers;
   const names = [Series, Frame].flatMap((maker) => Object.getOwnPropertyNames(maker.prototype));
   expect(names).toContain('astype');
-  expect(names.filter((name) => !['constructor', 'engine'].includes(name) && !(name in bundle))).toEqual([]);
+  const notOperations = ['constructor', 'engine', 'toJSON', 'toString'];
+  expect(names.filter((name) => !notOperations.includes(name) && !(name in bundle))).toEqual([]);
 });
 
 it('exports the factory of every plugin', () => {

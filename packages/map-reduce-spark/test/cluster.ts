@@ -15,6 +15,7 @@ const JVM_FLAGS = [
   '-XX:TieredStopAtLevel=1',
   '-XX:+UseSerialGC',
   '-XX:-UsePerfData',
+  '-XX:+UnlockDiagnosticVMOptions',
   '-XX:-BytecodeVerificationRemote',
   '-Djava.net.preferIPv4Stack=true',
 ];
@@ -37,7 +38,7 @@ const SETTINGS = {
   'spark.driver.bindAddress': HOST,
   'spark.connect.grpc.binding.address': HOST,
   'spark.executor.memory': '600m',
-  'spark.executor.extraJavaOptions': JVM_FLAGS.join(' '),
+
   'spark.sql.catalogImplementation': 'in-memory',
   // Otherwise a dead worker's shuffle files are still read from the one disk, and its death costs nothing.
   'spark.shuffle.readHostLocalDisk': false,
@@ -53,7 +54,7 @@ const SETTINGS = {
  * Runs a command until it ends or the shell's input does. That input is a pipe from this process, so no JVM
  * outlives it, however it ends. A worker stops its executors as it goes.
  */
-const TETHER = 'exec 3<&0; "$@" & job=$!; { read -r _ <&3; kill $job; } & wait $job';
+const TETHER = 'exec 3<&0; "$@" & job=$!; { read -r _ <&3; kill $job; } & wait $job; kill $!';
 
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, HOST);
@@ -70,8 +71,8 @@ export async function until(what: string, done: () => unknown, seconds = 400) {
   }
 }
 
-/** `prefix` is a conda environment with pyspark and a JDK. */
-export async function startCluster(prefix: string) {
+/** `prefix` is a conda environment with pyspark and a JDK. `optimizing` gives the executors the usual JIT. */
+export async function startCluster(prefix: string, { optimizing = false } = {}) {
   const python = readdirSync(join(prefix, 'lib')).find((name) => /^python3\.\d\d$/.test(name))!;
   const home = join(prefix, 'lib', python, 'site-packages/pyspark');
   const javaHome = join(prefix, 'lib/jvm');
@@ -100,7 +101,7 @@ export async function startCluster(prefix: string) {
       SPARK_LOCAL_HOSTNAME: HOST,
       SPARK_LOCAL_DIRS: cwd,
     };
-    const child = spawn('bash', ['-c', TETHER, name, ...java], { cwd, env, stdio: ['pipe', log, log] });
+    const child = spawn('sh', ['-c', TETHER, name, ...java], { cwd, env, stdio: ['pipe', log, log] });
     running.add(child.on('exit', () => running.delete(child)));
     await until(name, () => {
       if (!running.has(child)) throw new Error(`The ${name} ended:\n${logOf(name).slice(-4000)}`);
@@ -134,6 +135,7 @@ export async function startCluster(prefix: string) {
     const settings = {
       'spark.master': master,
       'spark.app.name': 'tests',
+      'spark.executor.extraJavaOptions': JVM_FLAGS.filter((flag) => !(optimizing && flag.includes('Tiered'))).join(' '),
       'spark.connect.grpc.binding.port': port,
       'spark.connect.authenticate.token': token,
     };

@@ -58,27 +58,19 @@ const arrivals = (stage: string) =>
     .filter(Boolean)
     .map((line) => line.split(' ').map(Number));
 
-test('files of every format give the values and the bad rows that they give here', async () => {
+test('files of every format give the values that they give here', async () => {
   const df = sentences(14_000);
   mkdirSync(at('parts'));
   await writeFile(at('parts/b.parquet'), df.head(50));
   await writeFile(at('parts/a.parquet'), df.tail(50));
   const paths = [
-    saved('excel.csv', `\ufeff${df.toCsv({ sep: ';', decimal: ',' })}a;1;too many\r\nlast;2`),
+    saved('excel.csv', `\ufeff${df.toCsv({ sep: ';', decimal: ',' })}last;2`),
     at('parts/*.parquet'),
     saved('lines.ndjson', `${df.toNdjson()}{"text":"x","more":[12345678901234567890]}\n`),
     saved('small.csv.gz', gzipSync(df.head(20).toCsv())),
     saved('list.json', df.head(20).toJson()),
   ];
-  const read = async (run: typeof inline, options = {}) => {
-    const heard: unknown[] = [];
-    const readOptions = { onBadRow: ({ line, code }) => heard.push([line, code]) };
-    return [await run('copy', paths, { readOptions, ...options }), heard] as const;
-  };
-  const [[result, heard], [expected, expectedHeard]] = [await read(onSpark, { splitSize: '1MB' }), await read(inline)];
-  expectSame(result, expected);
-  expect(heard).toEqual(expectedHeard);
-  expect(heard).toHaveLength(1);
+  expectSame(await onSpark('copy', paths, { splitSize: '1MB' }), await inline('copy', paths));
 });
 
 test('the cluster writes Parquet to a new folder', async () => {
@@ -204,8 +196,12 @@ async function withKills(job: string, input, options: object) {
 }
 
 test('word count of CSV that is split inside quotes survives two dead workers', async () => {
-  const path = saved(`it's a "$(file)" [1] {é}.csv`, sentences(30_000).toCsv());
-  expectSame(await withKills('words', path, { splitSize: '1MB' }), await inline('words', path));
+  const path = saved(`it's a "$(file)" [1] {é}.csv`, `${sentences(30_000).toCsv()}a,1,too many\n`);
+  const badRows: object[] = [];
+  const readOptions = { onBadRow: (row: object) => badRows.push(row) };
+  const result = await withKills('words', path, { splitSize: '1MB', readOptions });
+  expectSame(result, await inline('words', path, { readOptions }));
+  expect(badRows).toEqual([badRows[1], badRows[0]]);
 });
 
 test('an ordered class reducer with a combiner spills, and survives two dead workers', async () => {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, renameSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { sampleEvents } from 'blockframe';
 
 /** Seeded numbers in [0, 1), from a 32-bit xorshift. */
 export function randomSource(seed: number): () => number {
@@ -37,14 +38,18 @@ export function words(rows: number, distinct: number, seed: number = 3): string[
 /** The reference generator of the event log, where the project's design folder lies beside the checkout. */
 const EVENT_GENERATOR = resolve(import.meta.dirname, '../../../shared/workloads/make-events.mjs');
 
-/** The path of an event log, as CSV or as its JSON documents alone. It is made once. */
+/** The path of an event log, as CSV or as its JSON documents alone. It is made once, by our own generator if need be. */
 export function eventLog(rows: number, { seed = 1, extension = 'csv' } = {}): string {
   const folder = resolve(import.meta.dirname, 'inputs');
   const path = resolve(folder, `events-${rows}-${seed}.${extension}`);
   if (existsSync(path)) return path;
   mkdirSync(folder, { recursive: true });
   const partial = resolve(folder, `partial-${process.pid}.${extension}`);
-  execFileSync(process.execPath, [EVENT_GENERATOR, partial, String(rows), String(seed)]);
+  if (existsSync(EVENT_GENERATOR))
+    execFileSync(process.execPath, [EVENT_GENERATOR, partial, String(rows), String(seed)]);
+  else
+    for (const chunk of sampleEvents({ rows, seed, format: extension as 'csv' | 'ndjson' }))
+      appendFileSync(partial, chunk);
   renameSync(partial, path);
   return path;
 }

@@ -13,6 +13,7 @@ export interface Result {
   name: string;
   ms: number;
   firstMs: number;
+  peakBytes?: number;
   peers: PeerResult[];
 }
 
@@ -39,12 +40,14 @@ export function formatTime(ms: number): string {
   return ms >= 0.1 ? `${threeDigits(ms)} ms` : `${threeDigits(ms * 1000)} µs`;
 }
 
-export function formatResult({ name, ms, firstMs, peers }: Result): string {
+export function formatResult({ name, ms, firstMs, peakBytes = 0, peers }: Result): string {
+  const peak = peakBytes < 2 ** 20 ? '' : `  +${Math.round(peakBytes / 2 ** 20)} MiB`;
   const cells = peers.map(({ peer, ms: theirs, agrees, goal, met }) => {
     const verdict = goal === undefined ? '' : met ? ` (goal ${goal})` : ` (MISSED ${goal})`;
     return `${peer} ${formatTime(theirs)} = ${threeDigits(theirs / ms)}x${verdict}${agrees ? '' : ' DISAGREES'}`;
   });
-  return [`${name.padEnd(36)} ${formatTime(ms).padStart(9)}  first ${formatTime(firstMs).padStart(8)}`, ...cells].join(
-    ' | ',
-  );
+  return [
+    `${name.padEnd(36)} ${formatTime(ms).padStart(9)}  first ${formatTime(firstMs).padStart(8)}${peak}`,
+    ...cells,
+  ].join(' | ');
 }

@@ -52,6 +52,7 @@ async function runOne(work: Workload, rows: number, settings: Settings, python: 
     name: `${work.name} ${sizeName(rows)}`,
     ms: ours.ms,
     firstMs: ours.firstMs,
+    peakBytes: ours.peakBytes,
     peers: judge(ours.ms, peers, goals),
   };
 }

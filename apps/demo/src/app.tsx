@@ -5,6 +5,7 @@ import { ThemeButton } from './components/theme-button.tsx';
 import { counted, formatBytes } from './format.ts';
 import { useDataset } from './state/use-dataset.ts';
 import type { Loader } from './state/use-dataset.ts';
+import type { Drafts } from './views/editor.tsx';
 import { OptionsForm } from './views/options-form.tsx';
 import { Welcome } from './views/welcome.tsx';
 import { Workspace } from './views/workspace.tsx';
@@ -31,9 +32,11 @@ function useDrop(open: (file: File) => void): boolean {
 
 /** A file that could not be read, with the options that may settle it. */
 function LoadFailure({ loader: { attempt, task, load } }: { loader: Loader }): VNode | null {
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => card.current?.focus(), [task.failure]);
   if (!task.failure || attempt?.column !== undefined) return null;
   return (
-    <section class="card load-failure" aria-label="Loading failed" ref={(card) => card?.scrollIntoView(false)}>
+    <section class="card load-failure" aria-label="Loading failed" ref={card} tabIndex={-1}>
       <header>
         <h2>{attempt ? `Could not prepare ${attempt.source.file.name}` : 'Could not make the sample'}</h2>
         <button onClick={task.dismiss}>Dismiss</button>
@@ -48,6 +51,8 @@ export function App(): VNode {
   const loader = useDataset();
   const { dataset, task } = loader;
   const held = useDrop(loader.open);
+  // What was typed in the editor outlives the file that it was typed for.
+  const drafts = useState<Drafts>({});
   const picker = useRef<HTMLInputElement>(null);
   const choose = (): void => picker.current!.click();
   useEffect(() => {
@@ -87,7 +92,7 @@ export function App(): VNode {
       <main>
         <LoadFailure loader={loader} />
         {dataset ? (
-          <Workspace key={dataset.source.key} dataset={dataset} loader={loader} />
+          <Workspace key={dataset.source.key} dataset={dataset} loader={loader} drafts={drafts} />
         ) : (
           <Welcome onChoose={choose} onSample={loader.openSample} />
         )}

@@ -24,7 +24,11 @@ export function examplesFor(columns: readonly ColumnSummary[]): Example[] {
 const values = ${values};
 const mean = values.mean();
 
-const side = values.apply((x) => (x > mean ? "above" : "not above"), { naAction: "ignore" });
+const side = values.apply(
+  (x) => (x > mean ? "above the mean" : "not above"),
+  { naAction: "ignore" },
+);
+
 return bf.frame({ value: values, side });
 `,
     },
@@ -34,17 +38,25 @@ return bf.frame({ value: values, side });
 const values = ${values};
 const recent = values.rolling(50, { minPeriods: 1 });
 
-return bf.frame({ value: values, mean: recent.mean(), median: recent.median(), max: recent.max() });
+return bf.frame({
+  value: values,
+  mean: recent.mean(),
+  max: recent.max(),
+});
 `,
     },
     {
       name: 'Map-reduce',
-      code: `// The mapper gets batches of rows, and the reducer gets each group.
-const mapper = (batch) => bf.frame({ key: batch.col(${key})${number ? `, value: batch.col(${number})` : ''} });
+      code: `// The mapper gets batches of rows.
+const mapper = (batch) => bf.frame({
+  key: batch.col(${key}),${number ? `\n  value: batch.col(${number}),` : ''}
+});
 
-const reducer = (group) => [
-  { key: group.col("key").get(0), rows: group.length${number ? ', mean: group.col("value").mean()' : ''} },
-];
+// The reducer gets all the rows of one key.
+const reducer = (group) => [{
+  key: group.col("key").get(0),
+  rows: group.length,${number ? '\n  mean: group.col("value").mean(),' : ''}
+}];
 
 return df.mapReduce(mapper, reducer, { groupCols: "key" });
 `,

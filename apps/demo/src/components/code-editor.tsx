@@ -79,6 +79,13 @@ export function CodeEditor(props: Props): VNode {
     return () => view.current!.destroy();
   }, []);
 
+  // Code from outside goes in as an edit, so that it can be undone.
+  useLayoutEffect(() => {
+    const { doc } = view.current!.state;
+    if (doc.toString() !== props.code)
+      view.current!.dispatch({ changes: { from: 0, to: doc.length, insert: props.code } });
+  }, [props.code]);
+
   useLayoutEffect(() => view.current!.dispatch({ effects: setFailure.of(props.failure) }), [props.failure]);
 
   return <div class="code-editor" ref={parent} />;

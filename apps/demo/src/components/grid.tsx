@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useId, useLayoutEffect, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { formatCount, isNumberDtype, keepEnd } from '../format.ts';
 import { useSize } from '../state/use-size.ts';
 import { useAnswer } from '../state/use-task.ts';
@@ -8,7 +8,9 @@ import { Alert } from './status.tsx';
 
 const ROW = 30;
 const HEAD = 50;
-const COLUMN = 196;
+const CHARACTER = 7.3;
+const PADDING = 22;
+const LONGEST_NAME = 28;
 const LABEL = 72;
 // Browsers limit the height of an element, so past this a pixel of scrolling moves more than a pixel.
 const TALLEST = 8_000_000;
@@ -33,6 +35,17 @@ interface Props {
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
 const range = (start: number, end: number): number[] => Array.from({ length: end - start }, (_, i) => start + i);
 
+/** Where each column starts, and the last one ends. A column has room for its name and its dtype's usual values. */
+function edgesOf(columns: Props['columns'], widest: number): number[] {
+  const edges = [0];
+  for (const { name, dtype } of columns) {
+    const usual = /int(8|16|32)|bool/.test(dtype) ? 11 : /^(datetime|json|string)/.test(dtype) ? 24 : 19;
+    const width = Math.ceil(clamp(name.length, usual, LONGEST_NAME) * CHARACTER) + PADDING;
+    edges.push(edges.at(-1)! + Math.min(width, widest));
+  }
+  return edges;
+}
+
 function moved({ row, column }: Position, event: KeyboardEvent, page: number): Position | undefined {
   const far = event.ctrlKey || event.metaKey;
   const moves: Record<string, Position> = {
@@ -53,14 +66,16 @@ export function Grid({ label, rows, columns, active, onMove, version, fetch }: P
   const id = useId();
   const [scroller, { width, height }] = useSize();
   const [scroll, setScroll] = useState({ x: 0, y: 0 });
-  const columnWidth = Math.min(COLUMN, Math.max(120, Math.floor((width - LABEL) / 2)));
+  const edges = useMemo(() => edgesOf(columns, Math.max(120, width - LABEL)), [columns, width]);
+  const widthOf = (column: number): number => edges[column + 1] - edges[column];
+  const columnAt = (x: number): number => edges.findLastIndex((edge) => edge <= x);
   const fullHeight = HEAD + rows * ROW;
   const speed = fullHeight > TALLEST ? (fullHeight - height) / (TALLEST - height) : 1;
   const y = scroll.y * speed;
   const top = clamp(Math.floor(y / ROW), 0, rows);
   const bottom = clamp(Math.ceil((y + height - HEAD) / ROW), top, rows);
-  const left = clamp(Math.floor(scroll.x / columnWidth), 0, columns.length);
-  const right = clamp(Math.ceil((scroll.x + width - LABEL) / columnWidth), left, columns.length);
+  const left = clamp(columnAt(scroll.x), 0, columns.length);
+  const right = clamp(columnAt(scroll.x + width - LABEL) + 1, left, columns.length);
 
   const area = {
     top: Math.max(0, Math.floor(top / TILE.rows) - 1) * TILE.rows,
@@ -74,9 +89,9 @@ export function Grid({ label, rows, columns, active, onMove, version, fetch }: P
 
   useLayoutEffect(() => {
     const box = scroller.current!;
-    const [x, rowTop] = [active.column * columnWidth, active.row * ROW];
+    const [x, rowTop] = [edges[active.column], active.row * ROW];
     if (width === 0) return;
-    box.scrollLeft = clamp(box.scrollLeft, x + columnWidth + LABEL - width, x);
+    box.scrollLeft = clamp(box.scrollLeft, x + widthOf(active.column) + LABEL - width, x);
     box.scrollTop = clamp(box.scrollTop, Math.ceil((rowTop + ROW + HEAD - height) / speed), Math.floor(rowTop / speed));
   }, [active, width]);
 
@@ -90,7 +105,7 @@ export function Grid({ label, rows, columns, active, onMove, version, fetch }: P
     'aria-colindex': column + 2,
     'data-number': isNumberDtype(columns[column].dtype) || undefined,
     'data-current': column === active.column || undefined,
-    style: { left: `${LABEL + column * columnWidth - scroll.x}px`, width: `${columnWidth}px` },
+    style: { left: `${LABEL + edges[column] - scroll.x}px`, width: `${widthOf(column)}px` },
   });
   const activeText = textAt(active.row, active.column);
   const inView = active.row >= top && active.row < bottom && active.column >= left && active.column < right;
@@ -110,9 +125,7 @@ export function Grid({ label, rows, columns, active, onMove, version, fetch }: P
         onKeyDown={onKeyDown}
         onScroll={({ currentTarget: box }) => setScroll({ x: box.scrollLeft, y: box.scrollTop })}
       >
-        <div
-          style={{ width: `${LABEL + columns.length * columnWidth}px`, height: `${Math.min(fullHeight, TALLEST)}px` }}
-        >
+        <div style={{ width: `${LABEL + edges.at(-1)!}px`, height: `${Math.min(fullHeight, TALLEST)}px` }}>
           <div class="window" style={{ width: `${width}px`, height: `${Math.min(height, fullHeight)}px` }}>
             <div role="row" aria-rowindex={1} class="head" style={{ height: `${HEAD}px` }}>
               <div role="columnheader" aria-label="Row label" class="label" style={{ width: `${LABEL}px` }} />
@@ -124,7 +137,7 @@ export function Grid({ label, rows, columns, active, onMove, version, fetch }: P
                   onClick={() => onMove({ row: clamp(active.row, Math.ceil(y / ROW), bottom - 1), column })}
                   {...cellProps(column)}
                 >
-                  <b>{keepEnd(columns[column].name, Math.floor((columnWidth - 22) / 7.3))}</b>
+                  <b>{keepEnd(columns[column].name, Math.floor((widthOf(column) - PADDING) / CHARACTER))}</b>
                   <small>{columns[column].dtype}</small>
                 </div>
               ))}

@@ -15,8 +15,9 @@ const SUITES = { reductions: 'SIMD against plain reductions', apply: 'apply agai
 function barsOf({ name, times }: Timing): Bar[] {
   const slowest = Math.max(...times.map(({ milliseconds }) => milliseconds));
   return times.map(({ runner, milliseconds }, i) => ({
-    name: `${name} · ${runner}`,
-    figure: formatDuration(milliseconds) + (i > 0 ? ` (${formatRounded(milliseconds / times[0].milliseconds)}×)` : ''),
+    name: `${name}: ${runner}`,
+    figure: formatDuration(milliseconds),
+    aside: i > 0 ? `(${formatRounded(milliseconds / times[0].milliseconds)}×)` : undefined,
     pieces: [{ size: milliseconds / slowest, colour: i === 0 ? 'var(--optimized)' : 'var(--raw)' }],
   }));
 }

@@ -9,17 +9,25 @@ import type { Bin, Profile } from '../worker/profile.ts';
 import type { ColumnSummary } from '../worker/summary.ts';
 
 const fill = 'var(--optimized)';
+const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
 function Histogram({ profile: { histogram, isTime } }: { profile: Profile }): VNode {
   const edge = (value: number): string => (isTime ? new Date(value).toJSON() : `${Number(value.toPrecision(12))}`);
   const title = ({ from, to, count }: Bin): string => `${edge(from)} up to ${edge(to)}: ${counted(count, 'row')}`;
+  const large = !isTime && histogram![0].to - histogram![0].from >= 10_000;
   const options = (): Plot.PlotOptions => ({
     marginTop: 8,
     marginLeft: 36,
     marginRight: 16,
     marginBottom: isTime ? 34 : 22,
-    x: { type: isTime ? 'utc' : 'linear', label: null, ticks: 4, tickSize: 3 },
-    y: { label: null, ticks: 3, tickFormat: '~s', tickSize: 0, grid: true },
+    x: { type: isTime ? 'utc' : 'linear', label: null, ticks: 4, tickSize: 3, tickFormat: large ? '~s' : undefined },
+    y: {
+      label: null,
+      ticks: 3,
+      tickFormat: (count: number) => (Number.isInteger(count) ? compact.format(count) : ''),
+      tickSize: 0,
+      grid: true,
+    },
     marks: [Plot.rectY(histogram, { x1: 'from', x2: 'to', y: 'count', fill, insetRight: 1, title })],
   });
   return <Chart label="Histogram" height={150} inputs={[histogram]} options={options} />;

@@ -56,7 +56,7 @@ export function Dtypes({ dataset: { summary, source, recipe }, loader, onInspect
   return (
     <Card
       title="Dtypes"
-      note="Why each column has its dtype. Choose another, and every value is checked."
+      note="Why each column has its dtype. You can choose another: a narrower float rounds, and any other loss is refused."
       tools={search}
     >
       <table class="dtypes">
@@ -70,7 +70,9 @@ export function Dtypes({ dataset: { summary, source, recipe }, loader, onInspect
         <tbody>
           {matches.slice(0, limit).map((column) => {
             const { name, dtype, storage, present, bytes } = column;
-            const chosen = settings.dtypes.get(name) ?? '';
+            const refused = attempt?.column === name ? task.failure : undefined;
+            // A refused choice stays in view, so that the arrow keys can move on past it.
+            const chosen = (refused ? attempt!.settings : settings).dtypes.get(name) ?? '';
             return (
               <tr key={name}>
                 <th scope="row">
@@ -82,6 +84,7 @@ export function Dtypes({ dataset: { summary, source, recipe }, loader, onInspect
                   <select
                     aria-label={`Dtype of ${name}`}
                     class={chosen && 'chosen'}
+                    aria-invalid={refused !== undefined}
                     value={chosen}
                     onChange={({ currentTarget }) => choose(name, currentTarget.value)}
                   >
@@ -101,7 +104,7 @@ export function Dtypes({ dataset: { summary, source, recipe }, loader, onInspect
                 <td>{formatBytes(bytes)}</td>
                 <td>
                   <Reasons column={column} />
-                  {attempt?.column === name && <Alert failure={task.failure} />}
+                  <Alert failure={refused && { ...refused, message: `${refused.message} It stays ${dtype}.` }} />
                 </td>
               </tr>
             );

@@ -13,8 +13,13 @@ import { useTask } from '../state/use-task.ts';
 import { WorkerClient } from '../state/worker-client.ts';
 import type { Outcome } from '../worker/evaluate.ts';
 
+/** By example: the code, if it has been edited. */
+export type Drafts = Readonly<Record<string, string>>;
+export type DraftsState = [Drafts, (update: (earlier: Drafts) => Drafts) => void];
+
 interface Props {
   dataset: Dataset;
+  drafts: DraftsState;
   pluginsOff: readonly string[];
   onSuccess(experiment: Experiment): void;
 }
@@ -56,10 +61,15 @@ function captionOf({ table, milliseconds }: Outcome): string {
 }
 
 /** The code runs in a worker of its own, so a runaway loop holds up nothing else. */
-export function Editor({ dataset: { summary, recipe }, pluginsOff, onSuccess }: Props): VNode {
+export function Editor({
+  dataset: { summary, recipe },
+  drafts: [drafts, setDrafts],
+  pluginsOff,
+  onSuccess,
+}: Props): VNode {
   const examples = useMemo(() => examplesFor(summary.columns), [summary]);
   const [chosen, setChosen] = useState(examples[0].name);
-  const [drafts, setDrafts] = useState<Record<string, string>>({});
+
   const [outcome, setOutcome] = useState<Outcome>();
   const [worker] = useState(() => new WorkerClient());
   const task = useTask();
@@ -78,6 +88,8 @@ export function Editor({ dataset: { summary, recipe }, pluginsOff, onSuccess }: 
       setOutcome(next);
       if (!next.failure) onSuccess({ code: text, pluginsOff });
     });
+  const edit = (text: string): void =>
+    setDrafts(({ [chosen]: _, ...others }) => (text === example.code ? others : { ...others, [chosen]: text }));
   const names = examples.map(({ name }) => name);
   const note = (
     <>
@@ -92,19 +104,18 @@ export function Editor({ dataset: { summary, recipe }, pluginsOff, onSuccess }: 
         note={note}
         tools={<Segments label="Example" options={names} value={chosen} onChange={setChosen} />}
       >
-        <CodeEditor
-          key={chosen + example.code}
-          code={code}
-          failure={outcome?.failure}
-          onChange={(text) => setDrafts((earlier) => ({ ...earlier, [chosen]: text }))}
-          onRun={run}
-        />
+        <CodeEditor key={chosen} code={code} failure={outcome?.failure} onChange={edit} onRun={run} />
         <div class="actions">
           <button class="primary" onClick={() => run(code)}>
             Run
           </button>
           <kbd>{/Mac|iP/.test(navigator.platform) ? '⌘' : 'Ctrl'} + Enter</kbd>
           {pluginsOff.length > 0 && <span class="note">Switched off: {pluginsOff.join(', ')}</span>}
+          {code !== example.code && (
+            <button class="link" onClick={() => edit(example.code)}>
+              Restore the example
+            </button>
+          )}
         </div>
       </Card>
       <Card title="Result" note={outcome && <span role="status">{captionOf(outcome)}</span>}>

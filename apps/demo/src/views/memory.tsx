@@ -34,7 +34,8 @@ function piecesOf(items: readonly Sized[], scale: number, colour: string, noun: 
   const thin = items.filter(({ bytes }) => bytes < scale / 150);
   const wide = items.filter(({ bytes }) => bytes >= scale / 150);
   const rest = thin.length > 1 ? [{ name: counted(thin.length, `smaller ${noun}`), bytes: totalOf(thin) }] : thin;
-  return [...wide, ...rest].map(({ name, bytes }) => ({
+  return [...wide, ...rest].map(({ name, bytes }, i) => ({
+    faint: thin.length > 1 && i === wide.length,
     size: bytes,
     colour,
     title: `${name}: ${formatBytes(bytes)}`,
@@ -90,13 +91,13 @@ export function MemoryByColumn({ summary }: { summary: Summary }): VNode {
       { size: after, colour: colourOf('Optimized') },
       { size: Math.max(0, bytes - after), colour: colourOf(step) },
     ];
-    return { name, pieces, figure: `${formatBytes(bytes)} → ${formatBytes(after)}` };
+    return { name, pieces, figure: formatBytes(bytes), aside: `→ ${formatBytes(after)}` };
   });
   const shown = all.length > MOST_BARS ? `The ${MOST_BARS} largest of ${all.length}` : 'Every column';
   return (
     <Card
       title="Memory by column"
-      note={shown + (step === 'Flattened' ? ', and what is left' : '')}
+      note={shown + (step === 'Flattened' ? ', before and after' : '')}
       tools={<Segments label="Step" options={STEPS} value={step} onChange={setStep} />}
     >
       <Bars label="Memory by column" bars={bars} />

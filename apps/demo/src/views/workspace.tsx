@@ -4,6 +4,7 @@ import type { Position } from '../components/grid.tsx';
 import type { Experiment } from '../reproduce.ts';
 import type { Dataset, Loader } from '../state/use-dataset.ts';
 import { Editor } from './editor.tsx';
+import type { DraftsState } from './editor.tsx';
 import { Export } from './export.tsx';
 import { Pipeline } from './pipeline.tsx';
 import { Plugins } from './plugins.tsx';
@@ -12,8 +13,14 @@ import { TableView } from './table-view.tsx';
 const TABS = ['Pipeline', 'Table', 'Editor', 'Plugins', 'Export'] as const;
 type Tab = (typeof TABS)[number];
 
+interface Props {
+  dataset: Dataset;
+  loader: Loader;
+  drafts: DraftsState;
+}
+
 /** The views of one file. A view is made when first shown, and keeps its state from then on. */
-export function Workspace({ dataset, loader }: { dataset: Dataset; loader: Loader }): VNode {
+export function Workspace({ dataset, loader, drafts }: Props): VNode {
   const [tab, setTab] = useState<Tab>('Pipeline');
   const [position, setPosition] = useState<Position>({ row: 0, column: 0 });
   const [pluginsOff, setPluginsOff] = useState<readonly string[]>([]);
@@ -39,7 +46,7 @@ export function Workspace({ dataset, loader }: { dataset: Dataset; loader: Loade
   const views: Record<Tab, VNode> = {
     Pipeline: <Pipeline dataset={dataset} loader={loader} onInspect={inspect} />,
     Table: <TableView dataset={dataset} position={position} onMove={setPosition} />,
-    Editor: <Editor dataset={dataset} pluginsOff={pluginsOff} onSuccess={setExperiment} />,
+    Editor: <Editor dataset={dataset} drafts={drafts} pluginsOff={pluginsOff} onSuccess={setExperiment} />,
     Plugins: <Plugins dataset={dataset} off={pluginsOff} onChange={setPluginsOff} />,
     Export: <Export dataset={dataset} experiment={experiment} />,
   };

@@ -41,7 +41,7 @@ function races(): Race[] {
   }));
   const byValue = {
     apply: () => values.apply((x) => x * x + 1),
-    'loop over get(i)': () => {
+    'get(i) loop': () => {
       const out = new Float64Array(LENGTH);
       for (let i = 0; i < LENGTH; i++) {
         const x = values.get(i);
@@ -49,7 +49,7 @@ function races(): Race[] {
       }
       return out;
     },
-    'bare array loop': () => {
+    'array loop': () => {
       const out = new Float64Array(LENGTH);
       for (let i = 0; i < LENGTH; i++) out[i] = numbers[i] * numbers[i] + 1;
       return out;
@@ -57,7 +57,7 @@ function races(): Race[] {
   };
   const byRow = {
     apply: () => table.apply((row) => row.a * row.b, { axis: 1 }),
-    'loop over records': () => {
+    'record loop': () => {
       const out = new Float64Array(LENGTH);
       let i = 0;
       for (const row of table.toRecords()) out[i++] = row.a * row.b;

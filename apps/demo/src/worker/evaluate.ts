@@ -67,6 +67,8 @@ export async function evaluate(
     else logs[MOST_LOGS] = `Only the first ${MOST_LOGS} are shown.`;
   };
   result = undefined;
+  // An error from deep in the library must still reach the editor's line.
+  Error.stackTraceLimit = 100;
   report({ label: 'Running' });
   const started = performance.now();
   try {

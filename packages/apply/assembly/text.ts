@@ -1,14 +1,6 @@
 // Text operations on a window of UTF-8 values. Value i is bytes OFFSETS[i] - OFFSETS[0] up to the next of INPUT.
 // A kernel that makes text writes it to OUTPUT, writes each value's end plus `shift` to RESULTS, and returns the size.
-// Vector loads and stores run up to 32 bytes past their data, so every area has room to spare.
-
-export const TABLE: i32 = 0x400;
-export const PATTERN: i32 = 0x1000;
-export const REPLACEMENT: i32 = 0x2000;
-export const OFFSETS: i32 = 0x3000;
-export const RESULTS: i32 = 0x6000;
-export const INPUT: i32 = 0x9000;
-export const OUTPUT: i32 = 0x50000;
+import { INPUT, OFFSETS, OUTPUT, PATTERN, REPLACEMENT, RESULTS, TABLE } from './areas';
 
 function boundOf(value: i32): i32 {
   return load<i32>(value << 2, OFFSETS);
@@ -31,7 +23,7 @@ class Step {
   @inline static copy(into: i32, start: i32, end: i32): i32 {
     v128.store(into, v128.load(start));
     v128.store(into, v128.load(start, 16), 16);
-    if (end - start > 32) memory.copy(into, start, end - start);
+    for (let at = 32; at < end - start; at += 16) v128.store(into + at, v128.load(start + at));
     return into + end - start;
   }
 
@@ -124,29 +116,56 @@ function isListed(start: i32, end: i32, size: i32): bool {
   return false;
 }
 
-function isInTable(at: i32): bool {
-  return load<bool>(load<u8>(at), TABLE);
+/** Where a value starts without the characters of PATTERN. */
+function stripStart(start: i32, end: i32, size: i32): i32 {
+  while (start < end) {
+    const next = byteOf(start, end, 1);
+    if (!isListed(start, next, size)) break;
+    start = next;
+  }
+  return start;
+}
+
+function stripEnd(start: i32, end: i32, size: i32): i32 {
+  while (start < end) {
+    const previous = byteOf(start, end, -1);
+    if (!isListed(previous, end, size)) break;
+    end = previous;
+  }
+  return end;
 }
 
 /** Drops the characters of PATTERN, which has `size` bytes, from the `left` and the `right`. */
 export function strip(count: i32, shift: i32, size: i32, left: bool, right: bool): i32 {
-  memory.fill(TABLE, 0, 256);
-  for (let at = 0; at < size; at++) store<bool>(load<u8>(at, PATTERN), true, TABLE);
+  // For each side, a table of the bytes that such a character can have there.
+  memory.fill(TABLE, 0, 512);
+  for (let at = 0; at < size; at++) {
+    store<bool>(load<u8>(at, PATTERN), left, TABLE);
+    store<bool>(load<u8>(at, PATTERN), right, TABLE + 256);
+  }
+  const base = INPUT - boundOf(0);
+  // Only wide characters need calls, and a loop with no call keeps its variables in registers.
+  if (!isAscii(base + boundOf(count))) return stripAny(count, shift, size);
+  let into = OUTPUT;
+  for (let i = 0; i < count; i++) {
+    let start = base + boundOf(i);
+    let end = base + boundOf(i + 1);
+    while (load<u8>(load<u8>(start), TABLE) != 0 && start < end) start++;
+    while (load<u8>(load<u8>(end - 1), TABLE + 256) != 0 && start < end) end--;
+    into = Step.copy(into, start, end);
+    store<i32>(i << 2, into - OUTPUT + shift, RESULTS);
+  }
+  return into - OUTPUT;
+}
+
+function stripAny(count: i32, shift: i32, size: i32): i32 {
   const base = INPUT - boundOf(0);
   let into = OUTPUT;
   for (let i = 0; i < count; i++) {
     let start = base + boundOf(i);
     let end = base + boundOf(i + 1);
-    while (left && start < end && isInTable(start)) {
-      const next = load<i8>(start) >= 0 ? start + 1 : byteOf(start, end, 1);
-      if (next > start + 1 && !isListed(start, next, size)) break;
-      start = next;
-    }
-    while (right && start < end && isInTable(end - 1)) {
-      const previous = load<i8>(end - 1) >= 0 ? end - 1 : byteOf(start, end, -1);
-      if (previous < end - 1 && !isListed(previous, end, size)) break;
-      end = previous;
-    }
+    if (load<bool>(load<u8>(start), TABLE)) start = stripStart(start, end, size);
+    if (load<bool>(load<u8>(end - 1), TABLE + 256)) end = stripEnd(start, end, size);
     into = Step.copy(into, start, end);
     store<i32>(i << 2, into - OUTPUT + shift, RESULTS);
   }

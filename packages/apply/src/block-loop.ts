@@ -4,8 +4,6 @@ import { generate } from '@blockframe/core/kit';
 export interface Returned {
   /** The numbers, with NaN in place of anything else. */
   numbers: Float64Array;
-  /** Whether `int64` holds all of the numbers. */
-  whole: boolean;
   /** The booleans as 0 and 1, and how many there were. */
   readonly flags: Uint8Array;
   booleans: number;
@@ -15,7 +13,6 @@ export interface Returned {
 
 export const makeReturned = (rows: number): Returned => ({
   numbers: new Float64Array(rows),
-  whole: true,
   flags: new Uint8Array(rows),
   booleans: 0,
   others: null,
@@ -31,13 +28,12 @@ export type BlockLoop<Given> = (
 
 const declare = (i: number): string => `
   const numbers${i} = returned[${i}].numbers, flags${i} = returned[${i}].flags;
-  let whole${i} = true, booleans${i} = 0, others${i} = null;`;
+  let booleans${i} = 0, others${i} = null;`;
 
 const store = (expression: string, i: number): string => `
   const value${i} = ${expression};
   if (typeof value${i} === 'number') {
     numbers${i}[row] = value${i};
-    if (whole${i} && (!Number.isSafeInteger(value${i}) || Object.is(value${i}, -0))) whole${i} = value${i} !== value${i};
   } else {
     numbers${i}[row] = NaN;
     if (value${i} != null) (others${i} ??= new Array(count))[row] = value${i};
@@ -48,7 +44,6 @@ const store = (expression: string, i: number): string => `
   }`;
 
 const report = (i: number): string => `
-  returned[${i}].whole = whole${i};
   returned[${i}].booleans = booleans${i};
   returned[${i}].others = others${i};`;
 

@@ -11,8 +11,19 @@ import {
 import type { Column } from '@blockframe/core/kit';
 import type { Returned } from './block-loop.ts';
 import { checkSettled } from './callback.ts';
+import { allWhole } from './number-windows.ts';
 
 type Kind = 'none' | 'number' | 'boolean' | 'string' | 'mixed';
+
+/** Pushes the values from `first` for as long as they are text, and returns where that ends. */
+function pushStrings(text: TextBuilder, values: readonly unknown[], first: number): number {
+  let next = first;
+  for (; next < values.length; next++) {
+    const value = values[next];
+    if (typeof value !== 'string' || !text.pushString(value)) break;
+  }
+  return next;
+}
 
 /**
  * Builds a column from values that come in row order, in the dtype that `series` would infer from all of
@@ -67,7 +78,7 @@ export class Collector {
   }
 
   /** Takes the rows from `start` in one go. */
-  add(start: number, count: number, { numbers, whole, flags, booleans, others }: Returned): void {
+  add(start: number, count: number, { numbers, flags, booleans, others }: Returned): void {
     let row = 0;
     // The first value decides the kind.
     for (; row < count && this.kind === 'none'; row++) this.set(start + row, others?.[row] ?? numbers[row]);
@@ -75,11 +86,16 @@ export class Collector {
       if (start > this.count) this.numbers!.fill(NaN, this.count, start);
       if (numbers.buffer !== this.numbers!.buffer) this.numbers!.set(numbers.subarray(0, count), start);
       this.count = start + count;
-      this.whole &&= whole;
+      this.whole &&= allWhole(numbers.subarray(0, count));
     } else if (this.kind === 'boolean' && booleans === count && this.count === start + row) {
       this.flags!.set(flags.subarray(0, count), start);
       this.count = start + count;
     } else {
+      if (this.kind === 'string' && others && !this.rows && this.count === start + row) {
+        const next = pushStrings(this.text!, others, row);
+        this.count += next - row;
+        row = next;
+      }
       for (; row < count; row++) this.set(start + row, others?.[row] ?? numbers[row]);
     }
   }

@@ -11,6 +11,7 @@ import {
 } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import { accessedColumn } from './accessor.ts';
+import { mapByKernel } from './number-windows.ts';
 
 const MS_PER_UNIT: Readonly<Record<string, number>> = { D: MS_PER_DAY, h: 3_600_000, min: 60_000, s: 1000, ms: 1 };
 
@@ -69,9 +70,14 @@ function calendarPart(times: Float64Array, partOf: (date: Date) => number): Colu
 /** No Date is earlier. */
 const EARLIEST = -8.64e15;
 
-function floorTimes(times: Float64Array, size: number): Column {
+function floorPlainly(times: Float64Array, size: number): Float64Array {
   const values = new Float64Array(times.length);
   for (let i = 0; i < times.length; i++) values[i] = Math.floor(times[i] / size) * size;
+  return values;
+}
+
+function floorTimes(times: Float64Array, size: number): Column {
+  const values = mapByKernel(times, (kernels, count) => kernels.floorTo(count, size)) ?? floorPlainly(times, size);
   if (EARLIEST % size !== 0 && values.includes(Math.floor(EARLIEST / size) * size)) {
     throw new BlockframeError(
       'OUT_OF_RANGE',

@@ -5,22 +5,28 @@ import {
   castColumn,
   checkChoice,
   checkOptions,
+  columnFromDoubles,
   columnFromValues,
+  DTYPES,
   eachColumn,
   encodeColumn,
   groupRows,
   isRecord,
   isSeries,
   labelsColumn,
+  makeColumn,
   makeSeries,
   matchRows,
+  perArrayType,
   plainAllocate,
   presentMask,
   quote,
+  suitsTable,
   takeColumn,
+  toNumbers,
   valueAt,
 } from '@blockframe/core/kit';
-import type { Column } from '@blockframe/core/kit';
+import type { Column, NumberArray } from '@blockframe/core/kit';
 import type { Callback } from './callback.ts';
 import { repeatResults, runJob, valueJob } from './jobs.ts';
 import { VALUE_OPTIONS } from './options.ts';
@@ -55,6 +61,37 @@ function match(lookup: unknown, wanted: Column): [values: Column, rows: Int32Arr
   throw new BlockframeError('BAD_INPUT', `map takes a function, a Map, a record or a Series, not ${quote(lookup)}.`);
 }
 
+/** The last place of `table` is for keys that have no other. */
+const readTable = /* @__PURE__ */ perArrayType(
+  (into: Float64Array, keys: NumberArray, table: Float64Array, least: number) => {
+    const span = table.length - 1;
+    const base = least | 0;
+    for (let i = 0; i < keys.length; i++) {
+      const key = keys[i];
+      const slot = ((key | 0) - base) | 0;
+      into[i] = table[(key | 0) === key && slot >>> 0 < span ? slot : span];
+    }
+    return into;
+  },
+);
+
+/** A Map from integers that lie close together to numbers takes one pass, through a table with a place for each. */
+function lookUpIntegers(column: Column, lookup: unknown): Column | undefined {
+  const isPlain = !column.codes && !column.presence && !column.custom && DTYPES[column.dtype].kind === 'integer';
+  if (!isPlain || !(lookup instanceof Map) || lookup.size === 0) return undefined;
+  let [least, most] = [Infinity, -Infinity];
+  for (const [key, value] of lookup) {
+    if (typeof key !== 'number' || (key | 0) !== key || typeof value !== 'number') return undefined;
+    least = Math.min(least, key);
+    most = Math.max(most, key);
+  }
+  if (!suitsTable(most - least, lookup.size + column.length / 4)) return undefined;
+  const table = new Float64Array(most - least + 2).fill(NaN);
+  for (const [key, value] of lookup) table[key - least] = value;
+  const values = readTable(new Float64Array(column.length), toNumbers(column), table, least);
+  return makeColumn({ dtype: columnFromDoubles(table).dtype, values });
+}
+
 function lookUpColumn(column: Column, lookup: unknown, skipsGaps: boolean): Column {
   const { ids, firsts } = groupRows([column]);
   const wanted = takeColumn(column, firsts);
@@ -85,6 +122,6 @@ export function map(
   }
   const result = ufunc
     ? applyUfunc(table, ufunc)
-    : eachColumn(table, (column) => lookUpColumn(column, mapper, skipsGaps));
+    : eachColumn(table, (column) => lookUpIntegers(column, mapper) ?? lookUpColumn(column, mapper, skipsGaps));
   return dtype === undefined ? result : astype(result, dtype);
 }

@@ -1,7 +1,8 @@
 // Text operations on UTF-8 bytes, which make no JavaScript strings. Undefined leaves the job to strings.
 import { makeText } from '@blockframe/core/kit';
 import type { Text, TextChunk } from '@blockframe/core/kit';
-import { eachWindow, rewriteText, textWorkspace } from './text-windows.ts';
+import { eachWindow, rewriteText } from './text-windows.ts';
+import { sharedWorkspace } from './workspace.ts';
 
 const encoder = /* @__PURE__ */ new TextEncoder();
 
@@ -13,7 +14,7 @@ function place(text: string, area: Uint8Array): number {
 
 /** The number of code points in each value. */
 export function codePointCounts(text: Text): Int32Array | undefined {
-  const work = textWorkspace();
+  const work = sharedWorkspace();
   if (!work) return undefined;
   const counts = new Int32Array(text.length);
   const done = eachWindow(work, text, (first, count) => {
@@ -28,7 +29,7 @@ const CASE_WINDOW = 1 << 14;
 
 /** Flips the case of the 26 letters from `first`, if the text is ASCII. */
 export function flipAsciiCase(text: Text, first: 'A' | 'a'): Text | undefined {
-  const work = textWorkspace();
+  const work = sharedWorkspace();
   if (!work) return undefined;
   const chunks: TextChunk[] = [];
   for (const { bytes, offsets } of text.chunks) {
@@ -65,7 +66,7 @@ export function findAffix(text: Text, affix: string, atStart: boolean): Uint8Arr
 
 /** 1 for each value that contains `needle`. */
 export function findAnywhere(text: Text, needle: string): Uint8Array | undefined {
-  const work = textWorkspace();
+  const work = sharedWorkspace();
   const size = work ? place(needle, work.pattern) : -1;
   if (!work || size <= 0) return undefined;
   const found = new Uint8Array(text.length);
@@ -79,7 +80,7 @@ export function findAnywhere(text: Text, needle: string): Uint8Array | undefined
 
 /** Each value with `needle` replaced throughout. With `asList`, it is then put between `["` and `"]`. */
 export function replaceText(text: Text, needle: string, replacement: string, asList: boolean): Text | undefined {
-  const work = textWorkspace();
+  const work = sharedWorkspace();
   if (!work) return undefined;
   const size = place(needle, work.pattern);
   const newSize = place(replacement, work.replacement);
@@ -94,7 +95,7 @@ const LONGEST = 2 ** 30 - 1;
 
 /** Code points `from` up to `to` of each value, counted as `Array.prototype.slice` does. */
 export function sliceCodePoints(text: Text, from: number, to: number): Text | undefined {
-  const work = textWorkspace();
+  const work = sharedWorkspace();
   if (!work) return undefined;
   const [first, last] = [from, to].map((index) => Math.max(-LONGEST, Math.min(index, LONGEST)));
   return rewriteText(work, text, (count, shift) => work.kernels.slice(count, shift, first, last));
@@ -102,7 +103,7 @@ export function sliceCodePoints(text: Text, from: number, to: number): Text | un
 
 /** Drops any of `characters` from the left of each value, from the right, or from both. */
 export function stripCharacters(text: Text, characters: string, left: boolean, right: boolean): Text | undefined {
-  const work = textWorkspace();
+  const work = sharedWorkspace();
   const size = work ? place(characters, work.pattern) : -1;
   if (!work || size < 0) return undefined;
   return rewriteText(work, text, (count, shift) => work.kernels.strip(count, shift, size, left, right));

@@ -1,61 +1,10 @@
 // Feeds text to the kernels of assembly/text.ts, a cache-sized window at a time.
-import { compileWasm, createWasmMemory, makeText } from '@blockframe/core/kit';
+import { makeText } from '@blockframe/core/kit';
 import type { Text, TextChunk } from '@blockframe/core/kit';
-import { wasmBase64 } from './generated/text.ts';
+import { OUTPUT_BYTES, WINDOW_VALUES } from './workspace.ts';
+import type { Workspace } from './workspace.ts';
 
-type Area = 'PATTERN' | 'REPLACEMENT' | 'OFFSETS' | 'RESULTS' | 'INPUT' | 'OUTPUT';
-
-export interface Kernels extends Record<Area, { readonly value: number }> {
-  flipCase(size: number, first: number): number;
-  countPoints(count: number): void;
-  contains(count: number, size: number): void;
-  slice(count: number, shift: number, from: number, to: number): number;
-  strip(count: number, shift: number, size: number, left: boolean, right: boolean): number;
-  replace(count: number, shift: number, size: number, newSize: number, asList: boolean): number;
-}
-
-export interface Workspace {
-  readonly kernels: Kernels;
-  readonly pattern: Uint8Array;
-  readonly replacement: Uint8Array;
-  readonly offsets: Int32Array;
-  readonly results: Int32Array;
-  /** The results again, for a kernel that gives a byte a value. */
-  readonly flags: Uint8Array;
-  readonly input: Uint8Array;
-  readonly output: Uint8Array;
-}
-
-const WINDOW_VALUES = 2048;
 const WINDOW_BYTES = 1 << 15;
-const LONGEST_VALUE = 1 << 18;
-const LONGEST_PATTERN = 2048;
-const OUTPUT_BYTES = 1 << 20;
-const MEMORY_BYTES = 3 << 19;
-
-function createWorkspace(): Workspace | undefined {
-  const memory = createWasmMemory(MEMORY_BYTES);
-  const kernels = memory && compileWasm<Kernels>(wasmBase64)?.(memory);
-  if (!kernels) return undefined;
-  const bytes = (area: Area, length: number): Uint8Array => new Uint8Array(memory.buffer, kernels[area].value, length);
-  const words = (area: Area): Int32Array => new Int32Array(memory.buffer, kernels[area].value, WINDOW_VALUES + 1);
-  return {
-    kernels,
-    pattern: bytes('PATTERN', LONGEST_PATTERN),
-    replacement: bytes('REPLACEMENT', LONGEST_PATTERN),
-    offsets: words('OFFSETS'),
-    results: words('RESULTS'),
-    flags: bytes('RESULTS', WINDOW_VALUES),
-    input: bytes('INPUT', LONGEST_VALUE),
-    output: bytes('OUTPUT', OUTPUT_BYTES),
-  };
-}
-
-let shared: Workspace | null | undefined;
-
-/** Null without WebAssembly. No user code runs while it is in use. */
-export const textWorkspace = (): Workspace | null =>
-  shared === undefined ? (shared = createWorkspace() ?? null) : shared;
 
 /** Loads each window and calls `visit`. False if that gives up, or if a value grown by `growth` would not fit. */
 export function eachWindow(
@@ -64,7 +13,7 @@ export function eachWindow(
   visit: (first: number, count: number, size: number) => boolean,
   growth: number = 1,
 ): boolean {
-  const longest = Math.min(LONGEST_VALUE, OUTPUT_BYTES / growth);
+  const longest = Math.min(work.input.length, OUTPUT_BYTES / growth);
   const most = Math.min(WINDOW_BYTES, longest);
   return text.chunks.every(({ bytes, offsets }, c) => {
     for (let first = 0, count = WINDOW_VALUES; first < offsets.length - 1; first += count) {

@@ -13,6 +13,7 @@ import {
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { callbackError } from './callback.ts';
+import { mapByKernel } from './number-windows.ts';
 
 /** A function from a number to a number, with no side effects. */
 export type Ufunc = (value: number) => number;
@@ -78,10 +79,11 @@ function ufuncColumn(engine: AnyEngine, column: Column, name: string | null, ufu
   if (integers && KEEP_INTEGERS.includes(ufunc)) return column;
   if (ufunc === Math.abs) return abs(makeSeries(engine, column, undefined, name)).column;
   return mapValues(column, (source, rowOf) => {
+    const numbers = toNumbers(source);
+    const roots = ufunc === Math.sqrt && mapByKernel(numbers, (kernels, count) => kernels.squareRoots(count));
+    if (roots) return makeColumn({ dtype: 'float64', values: roots });
     const values = new Float64Array(source.length);
-    loopFor(ufunc, values.length)(values, toNumbers(source), ufunc, (cause, at) =>
-      callbackError(cause, name, rowOf(at)),
-    );
+    loopFor(ufunc, values.length)(values, numbers, ufunc, (cause, at) => callbackError(cause, name, rowOf(at)));
     return integers && ufunc === Math.sign ? columnFromDoubles(values) : makeColumn({ dtype: 'float64', values });
   });
 }

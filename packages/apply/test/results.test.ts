@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bf, LONG, thrownBy, withCode } from './engine.ts';
 
@@ -56,4 +57,37 @@ test('assign names the column whose function threw', () => {
 
 test('floor makes no invalid Date', () => {
   expect(thrownBy(() => bf.series([new Date(-8.64e15)]).dt.floor('7D'))).toMatchObject(withCode('OUT_OF_RANGE'));
+});
+
+test.each([0.5, -0, 2 ** 53, -Infinity, NaN, 1 - 2 ** 53])(
+  'one %d anywhere in a long result decides its dtype',
+  (odd) => {
+    for (const at of [1, 2047, 2048, 4095, 6300]) {
+      const { dtype } = bf.series(upTo(6301)).apply((x) => (x === at ? odd : -x - 1));
+      expect(dtype).toBe(bf.series([1, odd]).dtype);
+    }
+  },
+);
+
+test('long columns give the roots and the floors of short ones', () => {
+  const numbers = upTo(LONG + 1).map((i) => (i % 9 === 0 ? NaN : (i - 99) * 987_654_321));
+  expect(bf.series(numbers).apply(Math.sqrt).toArray()).toEqual(numbers.map(Math.sqrt));
+  const floors = bf.series(numbers, { dtype: 'datetime' }).dt.floor('h').toArray();
+  expect(floors).toEqual(numbers.map((ms) => (Number.isNaN(ms) ? null : new Date(Math.floor(ms / 36e5) * 36e5))));
+});
+
+test('a Map of integers is looked up as Map.get does', () => {
+  const integers = fc.oneof(
+    fc.integer({ min: -9, max: 9 }),
+    fc.constantFrom(2 ** 32 + 1, -(2 ** 31), 2 ** 31 - 1, NaN),
+  );
+  const entries = fc.array(fc.tuple(integers, fc.constantFrom(1, 2, 0.5, NaN)), { maxLength: 4 });
+  fc.assert(
+    fc.property(fc.array(integers), entries, (keys, pairs) => {
+      const lookup = new Map(pairs);
+      expect(bf.series(keys, { dtype: 'int64' }).map(lookup).toArray()).toEqual(
+        keys.map((key) => lookup.get(key) ?? NaN),
+      );
+    }),
+  );
 });

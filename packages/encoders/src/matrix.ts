@@ -82,9 +82,24 @@ export function matrixColumns(frame: FrameData, dtype: MatrixDtype | undefined):
 
 const copyStrided = /* @__PURE__ */ perArrayType(
   (into: TypedArray, from: TypedArray, first: number, stride: number) => {
-    for (let i = 0, at = first; i < from.length; i++, at += stride) into[at] = from[i];
+    for (let i = 0, at = first; i < from.length; i++, at = (at + stride) | 0) into[at] = from[i];
   },
 );
+
+/** Four neighbours in one pass, which visits each row of the matrix once for all of them. */
+const copyFour = /* @__PURE__ */ perArrayType(
+  (into: TypedArray, [a, b, c, d]: readonly Float64Array[], first: number, stride: number) => {
+    for (let i = 0, at = first; i < a.length; i++, at = (at + stride) | 0) {
+      into[at] = a[i];
+      into[(at + 1) | 0] = b[i];
+      into[(at + 2) | 0] = c[i];
+      into[(at + 3) | 0] = d[i];
+    }
+  },
+);
+
+const isPlainDoubles = (column: Column): boolean =>
+  !column.ones && !column.codes && !column.presence && column.values instanceof Float64Array;
 
 function writeColumn(data: TypedArray, column: Column, first: number, stride: number): void {
   if (column.ones && !column.presence) {
@@ -97,29 +112,48 @@ function writeColumn(data: TypedArray, column: Column, first: number, stride: nu
   else copyStrided(data, values, first, stride);
 }
 
-/** Lays out checked columns of `rows` rows. */
+function writeRows(data: TypedArray, columns: readonly Column[], rows: number): void {
+  const width = columns.length;
+  const singles: number[] = [];
+  const fours: number[] = [];
+  for (let i = 0; i < width; i++) {
+    if (columns[i].ones && !columns[i].presence) writeColumn(data, columns[i], i, width);
+    else if (i + 4 > width || !columns.slice(i, i + 4).every(isPlainDoubles)) singles.push(i);
+    else {
+      fours.push(i);
+      i += 3;
+    }
+  }
+  for (let start = 0; start < rows; start += BLOCK_ROWS) {
+    const part = (column: Column): Column => sliceColumn(column, start, Math.min(start + BLOCK_ROWS, rows));
+    for (const i of fours)
+      copyFour(
+        data,
+        columns.slice(i, i + 4).map((column) => part(column).values as Float64Array),
+        start * width + i,
+        width,
+      );
+    for (const i of singles) writeColumn(data, part(columns[i]), start * width + i, width);
+  }
+}
+
+/** Lays out checked columns of `rows` rows in a buffer of their own, which a runtime may transfer, after `margin` bytes. */
 export function fillMatrix(
   columns: readonly Column[],
   rows: number,
   { dtype, order }: Required<MatrixOptions>,
+  margin: number = 0,
 ): TypedArray {
   const width = columns.length;
   if (rows * width > MOST_CELLS) {
     const message = `A matrix of ${rows} by ${width} has more than ${MOST_CELLS} cells. Convert it in slices, or write it to a .npy file.`;
     throw new BlockframeError('TOO_LARGE', message);
   }
-  // A buffer of its own, which a runtime may transfer or view from offset 0.
-  const data = new DTYPES[storedAs(dtype)].array!(rows * width);
-  const blocked: number[] = [];
-  columns.forEach((column, i) => {
-    if (order === 'F') writeColumn(data, column, i * rows, 1);
-    else if (column.ones && !column.presence) writeColumn(data, column, i, width);
-    else blocked.push(i);
-  });
-  for (let start = 0; start < rows; start += BLOCK_ROWS) {
-    const end = Math.min(start + BLOCK_ROWS, rows);
-    for (const i of blocked) writeColumn(data, sliceColumn(columns[i], start, end), start * width + i, width);
-  }
+  const type = DTYPES[storedAs(dtype)].array!;
+  const skipped = margin / type.BYTES_PER_ELEMENT;
+  const data = new type(skipped + rows * width).subarray(skipped);
+  if (order === 'C') writeRows(data, columns, rows);
+  else columns.forEach((column, i) => writeColumn(data, column, i * rows, 1));
   return data;
 }
 

@@ -1,5 +1,5 @@
 import type { FileFormat, FrameData } from '@blockframe/core';
-import { concatValues, DTYPES, sliceColumn } from '@blockframe/core/kit';
+import { DTYPES, sliceColumn } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import { fillMatrix, matrixColumns, matrixSettings, storedAs } from './matrix.ts';
 import type { MatrixOptions } from './matrix.ts';
@@ -24,8 +24,8 @@ function header(rows: number, width: number, { dtype, order }: Required<MatrixOp
 }
 
 /** Every part is checked before the first byte is given out. */
-function* npyChunks(frames: readonly FrameData[], options: MatrixOptions, call: string): Generator<Uint8Array> {
-  const settings = matrixSettings(call, options);
+function* npyChunks(frames: readonly FrameData[], options: MatrixOptions): Generator<Uint8Array> {
+  const settings = matrixSettings('The npy format', options);
   const parts = frames.map((frame) => matrixColumns(frame, options.dtype));
   const width = parts[0]?.length ?? 0;
   yield header(
@@ -55,8 +55,14 @@ function* npyChunks(frames: readonly FrameData[], options: MatrixOptions, call: 
  * The bytes of a NumPy `.npy` file that holds the frame's matrix. The format has no place for column names.
  * @example toNpy(df, { dtype: 'float32' })
  */
-export const toNpy = (frame: FrameData, options: MatrixOptions = {}): Uint8Array =>
-  concatValues([...npyChunks([frame], options, 'toNpy')]) as Uint8Array;
+export function toNpy(frame: FrameData, options: MatrixOptions = {}): Uint8Array {
+  const settings = matrixSettings('toNpy', options);
+  const rows = frame.labels.length;
+  const head = header(rows, frame.columns.length, settings);
+  const bytes = new Uint8Array(fillMatrix(matrixColumns(frame, options.dtype), rows, settings, head.length).buffer);
+  bytes.set(head);
+  return bytes;
+}
 
 export const npyFormat: FileFormat = {
   extensions: ['.npy'],
@@ -64,6 +70,6 @@ export const npyFormat: FileFormat = {
     // The header states the number of rows, so all the parts must have arrived.
     const frames: FrameData[] = [];
     for await (const part of parts) frames.push(part);
-    yield* npyChunks(frames, options, 'The npy format');
+    yield* npyChunks(frames, options);
   },
 };

@@ -65,3 +65,11 @@ test('an npy file is an aligned header and the matrix, however the table was cut
     { numRuns: 30 },
   );
 });
+
+test('runs of doubles among other columns keep their places, past one block', () => {
+  const [rows, width] = [2100, 11];
+  const column = (c: number) =>
+    (c === 5 ? Int32Array : Float64Array).from({ length: rows }, (_, row) => row * width + c);
+  const df = bf.frame(Object.fromEntries(Array.from({ length: width }, (_, c) => [`c${c}`, column(c)])));
+  expect(df.toMatrix({ dtype: 'float32' }).data.findIndex((value, i) => value !== i)).toBe(-1);
+});

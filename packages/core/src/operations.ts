@@ -9,6 +9,7 @@ import type { Operator } from './elementwise/arithmetic.ts';
 import { columnsEqual, compareColumns, COMPARISONS, invertMask, maskColumn } from './elementwise/comparison.ts';
 import type { Comparison } from './elementwise/comparison.ts';
 import { fillGaps, scalarColumn } from './elementwise/fill.ts';
+import { kernelsOf } from './engine/kernels.ts';
 import { isFrame, isSeries } from './engine/make.ts';
 import { BlockframeError } from './errors.ts';
 import { columnNamed } from './frame/names.ts';
@@ -54,13 +55,15 @@ export type BinaryOperation = <T extends Table>(table: T, other: unknown) => T;
 const arithmetic =
   (operator: Operator): BinaryOperation =>
   (table, other) =>
-    eachColumn(table, (column, name) => computeColumns(operator, column, operandFor(table, other, column, name), name));
+    eachColumn(table, (column, name) =>
+      computeColumns(operator, column, operandFor(table, other, column, name), name, kernelsOf(table)),
+    );
 
 const comparison =
   (operator: Comparison): BinaryOperation =>
   (table, other) =>
     eachColumn(table, (column, name) =>
-      maskColumn(compareColumns(operator, column, operandFor(table, other, column, name))),
+      maskColumn(compareColumns(operator, column, operandFor(table, other, column, name), kernelsOf(table))),
     );
 
 /**
@@ -97,13 +100,14 @@ export function round<T extends Table>(table: T, decimals: number = 0): T {
  * @example isna(series([1, null]))
  */
 export const isna = <T extends Table>(table: T): T =>
-  eachColumn(table, (column) => maskColumn(invertMask(presentMask(column))));
+  eachColumn(table, (column) => maskColumn(invertMask(presentMask(column, kernelsOf(table)))));
 
 /**
  * True at each value.
  * @example notna(series([1, null]))
  */
-export const notna = <T extends Table>(table: T): T => eachColumn(table, (column) => maskColumn(presentMask(column)));
+export const notna = <T extends Table>(table: T): T =>
+  eachColumn(table, (column) => maskColumn(presentMask(column, kernelsOf(table))));
 
 /** Runs `change` with one setting for every column, or for a frame with a record of them by column. */
 function perColumn<T extends Table>(
@@ -124,7 +128,7 @@ function perColumn<T extends Table>(
  */
 export function fillna<T extends Table>(table: T, value: unknown): T {
   return perColumn(table, value, (column, filler) => {
-    if (!isSeries(filler)) return fillGaps(column, scalarColumn(filler, column));
+    if (!isSeries(filler)) return fillGaps(column, scalarColumn(filler, column), kernelsOf(table));
     if (filler === value && isFrame(table)) {
       throw new BlockframeError(
         'BAD_INPUT',
@@ -132,7 +136,7 @@ export function fillna<T extends Table>(table: T, value: unknown): T {
       );
     }
     checkAligned('The Series of fill values', filler.labels, table.labels);
-    return fillGaps(column, filler.column);
+    return fillGaps(column, filler.column, kernelsOf(table));
   });
 }
 

@@ -78,3 +78,20 @@ test('text is equal across chunks, and is taken from them', () => {
   expect([...groupRows([column]).ids]).toEqual([0, 1, 2, 3, 3, 2, 1, 0]);
   expect(columnToArray(takeColumn(column, Int32Array.of(7, 1)))).toEqual(words.slice(0, 2));
 });
+
+test('text and bigints that seldom repeat sort stably, in either direction', () => {
+  const makers: ((hash: number) => string | bigint)[] = [
+    (hash) => hash.toString(36),
+    (hash) => `${'shared start '.repeat(3)}${'\0é'.repeat(hash % 3)}${hash}`,
+    (hash) => (BigInt(hash % 5) - 2n) * 2n ** 60n + BigInt(hash),
+  ];
+  for (const make of makers) {
+    const values = Array.from({ length: 33000 }, (_, row) => make(row % 300 ? Math.imul(row, 0x9e3779b1) >>> 1 : 7));
+    for (const sign of [1, -1]) {
+      const expected = [...values.keys()].sort(
+        (a, b) => sign * (values[a] < values[b] ? -1 : +(values[a] > values[b])),
+      );
+      expect(sortOrder([columnFromValues(values)], { ascending: sign > 0 }).join()).toBe(expected.join());
+    }
+  }
+});

@@ -75,7 +75,7 @@ export function namesAsLabels(names: readonly string[]): Labels {
 }
 
 /** The group of each entry, from the group of each row. */
-export const idsOfEntries = ({ presence }: Column, ids: Int32Array): Int32Array =>
+export const idsOfEntries = <Ids extends Int32Array | Int16Array>({ presence }: Column, ids: Ids): Ids =>
   presence ? takeValues(ids, presentRows(presence)) : ids;
 
 /** The kind of the values along a row. Columns that have none in common are refused. */

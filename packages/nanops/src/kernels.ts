@@ -60,5 +60,5 @@ export interface Accelerator {
    * Four doubles for group -1 and for each of `size` groups: its sum, its count, the sum's rounding error and one
    * unused. They are good until the next call. Taken if `kernelsFor` takes the values; undefined declines.
    */
-  sumGroups(values: NumberArray, ids: Int32Array, size: number): Float64Array | undefined;
+  sumGroups(values: NumberArray, ids: Int32Array | Int16Array, size: number): Float64Array | undefined;
 }

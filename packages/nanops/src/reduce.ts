@@ -85,7 +85,7 @@ function sweepGroups(
   settings: Settings,
   accelerator?: Accelerator,
 ): Column {
-  const parts = [{ column, ids: idsOfEntries(column, groups.ids) }];
+  const parts = [{ column, ids: idsOfEntries(column, groups.shortIds ?? groups.ids) }];
   return reduction.sweep(
     new Sweep(parts, groups.firsts.length, kindOf(column), () => groupSizes(groups), accelerator),
     settings,

@@ -8,15 +8,17 @@ import { quantileInPlace } from './selection.ts';
 import { countNeeded, needsCount } from './settings.ts';
 import type { Interpolation, Settings } from './settings.ts';
 
+type Ids = Int32Array | Int16Array;
+
 // In these loops group g has slot g + 1. Slot 0 takes dropped rows and NaN, which leaves no branch to mispredict.
 // `>= -Infinity` is false for NaN alone; V8 compiles `value === value` to a branch.
 
-const countInto = /* @__PURE__ */ perArrayType((counts: Float64Array, values: NumberArray, ids: Int32Array) => {
+const countInto = /* @__PURE__ */ perArrayType((counts: Float64Array, values: NumberArray, ids: Ids) => {
   for (let i = 0; i < ids.length; i++) counts[ids[i] + 1] += +(values[i] >= -Infinity);
 });
 
 /** A slot is the sum, the count and the sum's rounding error. */
-const addInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Int32Array) => {
+const addInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Ids) => {
   for (let i = 0; i < ids.length; i++) {
     const value = values[i];
     const at = Math.imul((ids[i] + 1) & -(value >= -Infinity), 3);
@@ -31,7 +33,7 @@ const addInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: Numbe
 
 /** A slot is the centre and the power sums about it: two, or if `width` is 5, four. */
 const addPowersInto = /* @__PURE__ */ perArrayType(
-  (slots: Float64Array, values: NumberArray, ids: Int32Array, width: number) => {
+  (slots: Float64Array, values: NumberArray, ids: Ids, width: number) => {
     for (let i = 0; i < ids.length; i++) {
       const at = Math.imul((ids[i] + 1) & -(values[i] >= -Infinity), width);
       const deviation = values[i] - slots[at];
@@ -45,27 +47,25 @@ const addPowersInto = /* @__PURE__ */ perArrayType(
   },
 );
 
-const multiplyInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Int32Array) => {
+const multiplyInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Ids) => {
   for (let i = 0; i < ids.length; i++) slots[(ids[i] + 1) & -(values[i] >= -Infinity)] *= values[i];
 });
 
-const markInto = /* @__PURE__ */ perArrayType(
-  (slots: Float64Array, values: NumberArray, ids: Int32Array, truth: boolean) => {
-    for (let i = 0; i < ids.length; i++) {
-      slots[(ids[i] + 1) & -(truth ? +(Math.abs(values[i]) > 0) : +(values[i] === 0))] = +truth;
-    }
-  },
-);
+const markInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Ids, truth: boolean) => {
+  for (let i = 0; i < ids.length; i++) {
+    slots[(ids[i] + 1) & -(truth ? +(Math.abs(values[i]) > 0) : +(values[i] === 0))] = +truth;
+  }
+});
 
 const dealInto = /* @__PURE__ */ perArrayType(
-  (dealt: Float64Array, values: NumberArray, ids: Int32Array, next: Int32Array) => {
+  (dealt: Float64Array, values: NumberArray, ids: Ids, next: Int32Array) => {
     for (let i = 0; i < ids.length; i++) if (ids[i] >= 0 && values[i] === values[i]) dealt[next[ids[i]]++] = values[i];
   },
 );
 
 /** `winners` gets `part`, or if that is -1 the position. */
 const keepBest = /* @__PURE__ */ perArrayType(
-  (best: Float64Array, values: NumberArray, ids: Int32Array, winners: Int32Array, sign: number, part: number) => {
+  (best: Float64Array, values: NumberArray, ids: Ids, winners: Int32Array, sign: number, part: number) => {
     for (let i = 0; i < ids.length; i++) {
       const slot = (ids[i] + 1) & -(values[i] >= -Infinity);
       if (sign * values[i] <= sign * best[slot] || slot === 0) continue;
@@ -78,10 +78,10 @@ const keepBest = /* @__PURE__ */ perArrayType(
 /** A column, and the group of each of its entries, or -1. */
 export interface Part {
   readonly column: Column;
-  readonly ids: Int32Array;
+  readonly ids: Ids;
 }
 
-type Loop = (slots: Float64Array, values: NumberArray, ids: Int32Array, part: number) => void;
+type Loop = (slots: Float64Array, values: NumberArray, ids: Ids, part: number) => void;
 
 /**
  * Reduces many groups at once, one whole column after another. A groupby has one part; a row-wise reduction

@@ -3,14 +3,19 @@ import { extremeOf } from './reductions/extremes';
 import { BELOW, COUNT, KEPT } from './reductions/layout';
 import { addTo, firstPair } from './reductions/lanes';
 import { sumPowers } from './reductions/products';
+import { carry, deal, replace } from './reductions/rearrange';
 import { someIs } from './reductions/truth';
 import { filter } from './reductions/selection';
 import { clearSums, countFloats, sumFloats, sumIntegers, sumSquares } from './reductions/sums';
 
+export { chooseRows, computeRows, testRows } from './reductions/elementwise';
 export { addToGroups } from './reductions/groups';
+export { numberIntegers, numberText } from './reductions/numbering';
 export { sumPairs } from './reductions/products';
 export { finishTile, foldPieces } from './reductions/rows';
+export { countBuckets, fillBuckets, sortBucket } from './reductions/sorting';
 export { nextUp, selectRank, selectShare } from './reductions/selection';
+export { move } from './windows';
 
 // The operations, as src/kernels/module.ts numbers them.
 const COUNT_VALUES = 0;
@@ -21,6 +26,9 @@ const EXTREME = 4;
 const FILTER = 5;
 const WIDEN = 6;
 const POWERS = 7;
+const CARRY = 9;
+const REPLACE = 10;
+const DEAL = 11;
 
 function countOf<T>(at: usize, length: usize): i32 {
   if (isFloat<T>()) return countFloats<T>(at, length);
@@ -43,6 +51,10 @@ function runOn<T>(operation: i32, at: usize, length: usize, flags: i32, x: f64, 
   } else if (operation === WIDEN) {
     for (let i: usize = 0; i < length; i += 2) v128.store(<usize>flags + i * 8, firstPair<T>(at + i * sizeof<T>()));
   } else if (operation === POWERS) sumPowers<T>(at, length, x);
+  else if (operation === CARRY) {
+    if (isFloat<T>()) carry<T>(at, length);
+  } else if (operation === REPLACE) replace<T>(at, length, x, y);
+  else if (operation === DEAL) return deal<T>(at, length, x, flags !== 0);
   else return i32(someIs<T>(at, length, flags !== 0));
   return 0;
 }

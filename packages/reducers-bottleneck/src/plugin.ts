@@ -4,12 +4,13 @@ import { bn, createBn } from './bn.ts';
 import type { Bn } from './bn.ts';
 import { simd, turnedOff } from './kernels/accelerator.ts';
 import { blockAllocator, defaultBudget } from './kernels/allocator.ts';
+import { columnKernels } from './kernels/columns.ts';
 import { WINDOW_METHODS } from './windows/methods.ts';
 import type { RollingMethods, WindowFrame, WindowSeries } from './windows/methods.ts';
 import { ROLLING_METHODS } from './windows/statistics.ts';
 
 export interface BottleneckOptions {
-  /** False keeps every reduction on the plain loops. */
+  /** False keeps every reduction and column operation on the plain loops. */
   useBottleneck?: boolean;
   /** How many large blocks may have a WebAssembly memory of their own at once: 1,024 in Node, elsewhere 32. */
   maxMemories?: number;
@@ -36,7 +37,7 @@ export function bottleneck(options: BottleneckOptions = {}): Plugin<BottleneckTy
     series: WINDOW_METHODS,
     frame: WINDOW_METHODS,
     rolling: ROLLING_METHODS,
-    kernels: { reductions: on ? simd : turnedOff },
+    kernels: on ? { reductions: simd, columns: columnKernels } : { reductions: turnedOff },
     allocator: on && budget > 0 ? blockAllocator(budget) : undefined,
     constants: { bn: on ? bn : createBn(turnedOff) },
   };

@@ -1,3 +1,4 @@
+import { and } from '@blockframe/core';
 import type { FrameData, Mask, Series, SeriesData, Table } from '@blockframe/core';
 import {
   BlockframeError,
@@ -12,7 +13,9 @@ import {
   invertMask,
   isFrame,
   isMissing,
+  isNumeric,
   isSeries,
+  kernelsOf,
   makeColumn,
   makeSeries,
   mapValues,
@@ -26,7 +29,7 @@ import {
   typeOfArray,
   withColumn,
 } from '@blockframe/core/kit';
-import type { Column, NumberArray } from '@blockframe/core/kit';
+import type { Column, ColumnKernels, NumberArray } from '@blockframe/core/kit';
 
 export interface BetweenOptions {
   /** Which bounds count as inside; `both` by default. */
@@ -50,20 +53,24 @@ export function between<P>(
   }
   const { column, name } = series;
   const closed = (side: string): boolean => inclusive === 'both' || inclusive === side;
-  const above = compareColumns(closed('left') ? 'ge' : 'gt', column, operandFor(series, left, column, name));
-  const below = compareColumns(closed('right') ? 'le' : 'lt', column, operandFor(series, right, column, name));
-  for (let row = 0; row < above.length; row++) above[row] &= below[row];
-  return withColumn<boolean, P>(series, maskColumn(above));
+  const kernels = kernelsOf(series);
+  const seriesOf = (truths: Uint8Array): Series<boolean, P> => withColumn<boolean, P>(series, maskColumn(truths));
+  const plainRange = inclusive === 'both' && typeof left === 'number' && typeof right === 'number';
+  const inside = plainRange && isNumeric(column.dtype) && !column.custom && kernels?.within(column, left, right);
+  if (inside) return seriesOf(inside);
+  const above = compareColumns(closed('left') ? 'ge' : 'gt', column, operandFor(series, left, column, name), kernels);
+  const below = compareColumns(closed('right') ? 'le' : 'lt', column, operandFor(series, right, column, name), kernels);
+  return and(seriesOf(above), seriesOf(below));
 }
 
 /** `chooseRows`, but a sparse column stays sparse and a dictionary that only loses rows is kept. */
-function replaceRows(column: Column, keep: Uint8Array, other: Column): Column {
+function replaceRows(column: Column, keep: Uint8Array, other: Column, kernels?: ColumnKernels): Column {
   if ((column.presence || column.codes) && countPresent(other) === 0) {
     const rows = new Int32Array(keep.length);
     for (let row = 0; row < rows.length; row++) rows[row] = row | (keep[row] - 1);
     return takeColumn(column, rows);
   }
-  const chosen = chooseRows(column, keep, other);
+  const chosen = chooseRows(column, keep, other, kernels);
   return column.presence ? toSparse(chosen) : chosen;
 }
 
@@ -75,7 +82,7 @@ function replaceWhere<T extends Table>(table: T, condition: Mask | FrameData, ot
   const keepRows = isFrame(condition) ? null : keepOf(condition);
   return eachColumn(table, (column, name) => {
     const keep = keepRows ?? keepOf(makeSeries(table, operandFor(table, condition, column, name), table.labels));
-    return replaceRows(column, keep, operandFor(table, other ?? null, column, name));
+    return replaceRows(column, keep, operandFor(table, other ?? null, column, name), kernelsOf(table));
   });
 }
 
@@ -129,6 +136,7 @@ export function clip<T extends Table>(table: T, options: ClipOptions): T {
     throw new BlockframeError('BAD_OPTION', `lower (${quote(lower)}) is above upper (${quote(upper)}). Swap them.`);
   }
   const bounds = [['lt', lower] as const, ['gt', upper] as const].filter(([, bound]) => !isMissing(bound));
+  const kernels = kernelsOf(table);
   const clipColumn = (column: Column, name: string | null): Column => {
     if (bounds.length > 0 && bounds.every(([, bound]) => holdsBound(column, bound))) {
       const from = column.values as NumberArray;
@@ -139,7 +147,7 @@ export function clip<T extends Table>(table: T, options: ClipOptions): T {
       const operand = operandFor(table, bound, column, name);
       const limit =
         column.dtype === 'datetime' && operand.dtype === 'string' ? castColumn(operand, 'datetime') : operand;
-      return replaceRows(clipped, invertMask(compareColumns(beyond, clipped, limit)), limit);
+      return replaceRows(clipped, invertMask(compareColumns(beyond, clipped, limit, kernels)), limit, kernels);
     }, column);
   };
   return eachColumn(table, (column, name) => {

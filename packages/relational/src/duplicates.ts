@@ -6,6 +6,7 @@ import {
   groupRows,
   groupSizes,
   isFrame,
+  kernelsOf,
   makeSeries,
   maskColumn,
   rowsOfMask,
@@ -31,7 +32,7 @@ function keptRows(table: Table, { subset, keep = 'first' }: DuplicatedOptions): 
     isFrame(table) && subset !== undefined ? columnsNamed(table, nameList('subset', subset)) : columnsOf(table);
   const kept = new Uint8Array(keep === 'first' && keys.length > 0 ? 0 : table.labels.length);
   if (keys.length === 0) return rowsOfMask(kept.fill(1));
-  const groups = groupRows(keys);
+  const groups = groupRows(keys, { kernels: kernelsOf(table) });
   const { ids, firsts } = groups;
   if (keep === 'first') return firsts;
   if (keep === 'last') {

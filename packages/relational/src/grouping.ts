@@ -2,16 +2,17 @@ import type { GroupByData, Table } from '@blockframe/core';
 import {
   columnsOf,
   groupRows,
+  kernelsOf,
+  orderOfGroups,
   rowsByGroup,
   sequence,
   sliceColumn,
   sliceLabels,
-  orderOfGroups,
   takeColumns,
   takeRows,
   withColumns,
 } from '@blockframe/core/kit';
-import type { Column, Distinct } from '@blockframe/core/kit';
+import type { Column, Distinct, GroupOptions } from '@blockframe/core/kit';
 import { columnsNamed } from './names.ts';
 
 /**
@@ -20,14 +21,16 @@ import { columnsNamed } from './names.ts';
  */
 export class Grouping {
   readonly groups: Distinct;
-  private readonly keysById: Column[];
+  private readonly keysById: readonly Column[];
   private readonly sort: boolean;
+  private readonly kernels: GroupOptions['kernels'];
   private sorted: Int32Array | undefined;
   private listed: ReturnType<typeof rowsByGroup> | undefined;
 
-  constructor(keys: readonly Column[], sort: boolean, dropna: boolean) {
-    this.groups = groupRows(keys, { dropna });
-    this.keysById = takeColumns(keys, this.groups.firsts);
+  constructor(keys: readonly Column[], sort: boolean, options: GroupOptions) {
+    this.groups = groupRows(keys, options);
+    this.keysById = this.count === keys[0].length ? keys : takeColumns(keys, this.groups.firsts);
+    this.kernels = options.kernels;
     this.sort = sort;
   }
 
@@ -37,7 +40,9 @@ export class Grouping {
 
   /** The ids in the order in which users see the groups. */
   get order(): Int32Array {
-    return (this.sorted ??= this.sort ? orderOfGroups(this.keysById) : sequence(this.count));
+    return (this.sorted ??= this.sort
+      ? (this.groups.order ?? orderOfGroups(this.keysById, this.kernels))
+      : sequence(this.count));
   }
 
   /** Group `id` is `rows[starts[id] .. starts[id + 1]]`. */
@@ -80,6 +85,10 @@ const groupings = /* @__PURE__ */ new WeakMap<readonly string[], Grouping>();
 /** The groups, which are found once for each `groupby`. */
 export function groupingOf({ frame, keys, sort, dropna }: GroupByData): Grouping {
   let grouping = groupings.get(keys);
-  if (!grouping) groupings.set(keys, (grouping = new Grouping(columnsNamed(frame, keys), sort, dropna)));
+  if (!grouping)
+    groupings.set(
+      keys,
+      (grouping = new Grouping(columnsNamed(frame, keys), sort, { dropna, kernels: kernelsOf(frame) })),
+    );
   return grouping;
 }

@@ -16,16 +16,18 @@ import {
   isSeries,
   isTypedArray,
   isWellFormed,
+  kernelsOf,
   maskColumn,
   plainAllocate,
   presentRows,
   quote,
   scatterInto,
   stringifyJson,
+  takeColumn,
   takeValues,
   valuesOf,
 } from '@blockframe/core/kit';
-import type { Column } from '@blockframe/core/kit';
+import type { Column, ColumnKernels } from '@blockframe/core/kit';
 import { kindOf, matchKeys } from './match-keys.ts';
 
 export type Members<T = unknown> =
@@ -54,8 +56,28 @@ function columnsLike(like: Column, members: readonly unknown[]): Column[] {
   return [ofType('number'), signed, unsigned].map((list) => columnFromValues(list));
 }
 
+/** 1 for each value of a dense column that one of `parts` has. */
+function findAmong(parts: readonly Column[], values: Column, kernels?: ColumnKernels): Uint8Array {
+  const found = new Uint8Array(values.length);
+  const few = kernels?.distinct(values, true);
+  if (few?.shortIds) {
+    const { shortIds, firsts } = few;
+    // Each distinct value is looked up once, after a gap, whose id is -1.
+    const rows = new Int32Array(firsts.length + 1).fill(-1);
+    rows.set(firsts, 1);
+    const answers = findAmong(parts, takeColumn(values, rows));
+    for (let i = 0; i < found.length; i++) found[i] = answers[shortIds[i] + 1];
+    return found;
+  }
+  for (const part of parts) {
+    const { sought } = matchKeys([part], [values], kernels);
+    for (let i = 0; i < found.length; i++) found[i] |= ~sought[i] >>> 31;
+  }
+  return found;
+}
+
 /** 1 for each row whose value is among the members. */
-export function membership(column: Column, members: unknown): Uint8Array {
+export function membership(column: Column, members: unknown, kernels?: ColumnKernels): Uint8Array {
   const given = isSeries(members) ? members.column : isTypedArray(members) ? columnFromTypedArray(members) : null;
   if (!given && !Array.isArray(members) && !(members instanceof Set)) {
     throw new BlockframeError('BAD_INPUT', `isin takes a list, a Set or a Series, not ${quote(members)}.`);
@@ -65,12 +87,7 @@ export function membership(column: Column, members: unknown): Uint8Array {
   const parts = (list ? columnsLike(column, list) : [given!]).filter((part) => part.length > 0);
   // A NaN among the values is a gap too, and matches this one.
   if (list && wantsGaps) parts.push(columnFromValues([null]));
-  const values = valuesOf(column);
-  const found = new Uint8Array(values.length);
-  for (const part of parts) {
-    const { sought } = matchKeys([part], [values]);
-    for (let i = 0; i < found.length; i++) found[i] |= ~sought[i] >>> 31;
-  }
+  const found = findAmong(parts, valuesOf(column), kernels);
   const entries = column.codes ? takeValues(found, column.codes) : found;
   if (!column.presence) return entries;
   return scatterInto(new Uint8Array(column.length).fill(+wantsGaps), entries, presentRows(column.presence));
@@ -82,9 +99,9 @@ export function membership(column: Column, members: unknown): Uint8Array {
  */
 export function isin(table: Table, members: Members | Readonly<Record<string, Members | undefined>>): Table {
   if (!isFrame(table) || !isRecord(members))
-    return eachColumn(table, (column) => maskColumn(membership(column, members)));
+    return eachColumn(table, (column) => maskColumn(membership(column, members, kernelsOf(table))));
   for (const name of Object.keys(members)) columnNamed(table, name);
   return eachColumn(table, (column, name) =>
-    maskColumn(membership(column, Object.hasOwn(members, name!) ? members[name!] : [])),
+    maskColumn(membership(column, Object.hasOwn(members, name!) ? members[name!] : [], kernelsOf(table))),
   );
 }

@@ -1,5 +1,5 @@
 import { groupSizes, rowsByGroup, sortedGroups } from '@blockframe/core/kit';
-import type { Column, Distinct } from '@blockframe/core/kit';
+import type { Column, ColumnKernels, Distinct } from '@blockframe/core/kit';
 import { checkRowLimit } from './checks.ts';
 import { matchKeys, stackKeys } from './match-keys.ts';
 
@@ -26,8 +26,13 @@ function matchedOnly(partners: Int32Array): RowPairs {
 }
 
 /** Pairs each row of the leading table, in order, with its matches in the other. */
-export function leadingPairs(leading: readonly Column[], other: readonly Column[], keepUnmatched: boolean): RowPairs {
-  const { known, count, sought, complete } = matchKeys(other, leading);
+export function leadingPairs(
+  leading: readonly Column[],
+  other: readonly Column[],
+  keepUnmatched: boolean,
+  kernels?: ColumnKernels,
+): RowPairs {
+  const { known, count, sought, complete } = matchKeys(other, leading, kernels);
   // Ids go by first appearance, so the id of a key that never repeats is its row.
   if (count === known.length) return complete || keepUnmatched ? [null, sought] : matchedOnly(sought);
   const { rows: members, starts } = rowsByGroup({ ids: known, firsts: known.subarray(0, count) });
@@ -57,9 +62,10 @@ export function sortedPairs(
   right: readonly Column[],
   keepLeft: boolean,
   keepRight: boolean,
+  kernels?: ColumnKernels,
 ): RowPairs {
   const stacked = left.flatMap((key, k) => stackKeys(key, right[k]));
-  const { ids, firsts } = sortedGroups(stacked);
+  const { ids, firsts } = sortedGroups(stacked, { kernels });
   const lefts: Distinct = { ids: ids.subarray(0, left[0].length), firsts };
   const rights = rowsByGroup({ ids: ids.subarray(left[0].length), firsts });
   const leftSizes = groupSizes(lefts);

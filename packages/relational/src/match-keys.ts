@@ -11,7 +11,7 @@ import {
   ticksToMs,
   toDoubles,
 } from '@blockframe/core/kit';
-import type { BigIntArray, Column } from '@blockframe/core/kit';
+import type { BigIntArray, Column, ColumnKernels } from '@blockframe/core/kit';
 
 /** Keys can be equal only if they are of one kind. */
 export const kindOf = ({ custom, dtype }: Column): string => custom?.name ?? (isNumeric(dtype) ? 'number' : dtype);
@@ -62,9 +62,16 @@ export interface Matches {
 }
 
 /** Finds the keys of one table among those of another. Gaps match each other. */
-export function matchKeys(knownKeys: readonly Column[], soughtKeys: readonly Column[]): Matches {
+export function matchKeys(
+  knownKeys: readonly Column[],
+  soughtKeys: readonly Column[],
+  kernels?: ColumnKernels,
+): Matches {
   const split = knownKeys[0].length;
-  const { ids, firsts } = groupRows(knownKeys.flatMap((key, k) => stackKeys(key, soughtKeys[k])));
+  const { ids, firsts } = groupRows(
+    knownKeys.flatMap((key, k) => stackKeys(key, soughtKeys[k])),
+    { kernels },
+  );
   let count = firsts.length;
   while (count > 0 && firsts[count - 1] >= split) count--;
   const sought = ids.subarray(split);

@@ -8,6 +8,7 @@ import {
   dtypeOf,
   groupRows,
   isFrame,
+  kernelsOf,
   makeColumn,
   makeFrame,
   positionOf,
@@ -16,7 +17,7 @@ import {
   takeColumns,
   valueAt,
 } from '@blockframe/core/kit';
-import type { Column } from '@blockframe/core/kit';
+import type { Column, ColumnKernels } from '@blockframe/core/kit';
 import { flag } from './checks.ts';
 import { crossPairs, leadingPairs, sortedPairs } from './join-rows.ts';
 import type { RowPairs } from './join-rows.ts';
@@ -86,15 +87,20 @@ function checkUnique({ label, names, keys }: Side, relation: string): void {
   throw new BlockframeError('DUPLICATE_KEY', message, { column: names[0], row });
 }
 
-function pairRows(left: Side, right: Side, { how = 'inner', sort, validate = 'm:m' }: MergeOptions): RowPairs {
+function pairRows(
+  left: Side,
+  right: Side,
+  { how = 'inner', sort, validate = 'm:m' }: MergeOptions,
+  kernels?: ColumnKernels,
+): RowPairs {
   checkComparable(left, right);
   if (/^(1|one)/.test(validate)) checkUnique(left, validate);
   if (/(1|one)$/.test(validate)) checkUnique(right, validate);
   const sorted = flag('sort', sort, false) || how === 'outer';
   const [leading, other] = how === 'right' ? [right.keys, left.keys] : [left.keys, right.keys];
   const pairs = sorted
-    ? sortedPairs(leading, other, how !== 'inner', how === 'outer')
-    : leadingPairs(leading, other, how !== 'inner');
+    ? sortedPairs(leading, other, how !== 'inner', how === 'outer', kernels)
+    : leadingPairs(leading, other, how !== 'inner', kernels);
   return how === 'right' ? [pairs[1], pairs[0]] : pairs;
 }
 
@@ -140,6 +146,7 @@ export function merge<P>(
           { label: 'left', names: leftKeys, keys: columnsNamed(left, leftKeys) },
           { label: 'right', names: rightKeys, keys: columnsNamed(right, rightKeys) },
           options,
+          kernelsOf(left),
         );
   const [leftRows, rightRows] = pairs;
   const { length } = leftRows ?? rightRows!;

@@ -9,6 +9,7 @@ import {
   countPresent,
   fillGaps,
   isMissing,
+  kernelsOf,
   listOf,
   makeColumn,
   makeFrame,
@@ -101,11 +102,10 @@ function cellSpreader(down: Distinct, across: Distinct): (cells: Column) => Colu
 
 /** The measure over all of a frame's rows that have each of the `wanted` keys. */
 function marginOf(frame: FrameData, names: readonly string[], wanted: readonly Column[], measure: Measure): Column {
-  const grouping = new Grouping(
-    names.length > 0 ? columnsNamed(frame, names) : oneKey(frame.labels.length),
-    false,
-    false,
-  );
+  const grouping = new Grouping(names.length > 0 ? columnsNamed(frame, names) : oneKey(frame.labels.length), false, {
+    dropna: false,
+    kernels: kernelsOf(frame),
+  });
   return takeColumn(measure.reduce(frame, grouping), matchKeys(grouping.keys, wanted).sought);
 }
 
@@ -123,7 +123,7 @@ export function pivotTable<P>(frame: FrameData<unknown, P>, options: PivotTableO
   const keyNames = [...index, ...columns];
   const measures = measuresOf(frame, keyNames, options);
 
-  const grouping = new Grouping(columnsNamed(frame, keyNames), false, dropna);
+  const grouping = new Grouping(columnsNamed(frame, keyNames), false, { dropna, kernels: kernelsOf(frame) });
   const reduced = measures.map((measure) => measure.reduce(frame, grouping));
   const complete = !dropna || reduced.some((column) => countPresent(column) === column.length);
   const kept = complete ? null : rowsPresent(reduced, grouping.count, false);

@@ -4,6 +4,7 @@ import {
   checkChoice,
   checkOptions,
   isFrame,
+  kernelsOf,
   labelsColumn,
   makeColumn,
   sortNumbers,
@@ -32,12 +33,13 @@ function sortBy<T extends Table>(call: string, table: T, keys: readonly Column[]
   }
   const ascending = directions.map((direction) => flag('ascending', direction, true));
   const naPosition = checkChoice('naPosition', options.naPosition ?? 'last', ['first', 'last']);
+  const kernels = kernelsOf(table);
   const [key] = keys;
   if (keys.length > 1 || key.codes || key.presence || !(key.values instanceof Float64Array)) {
-    return pickRows(table, sortOrder(keys, { ascending, naPosition }), options);
+    return pickRows(table, sortOrder(keys, { ascending, naPosition, kernels }), options);
   }
   // The sort leaves doubles in order, so that column need not be gathered.
-  const { keys: values, order } = sortNumbers(key.values, ascending[0], naPosition === 'first');
+  const { keys: values, order } = sortNumbers(key.values, ascending[0], naPosition === 'first', kernels);
   if (!ascending[0]) for (let row = 0; row < values.length; row++) values[row] = -values[row];
   return pickRows(table, order, options, new Map([[key, makeColumn({ ...key, values })]]));
 }

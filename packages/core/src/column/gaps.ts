@@ -1,6 +1,7 @@
 import { perArrayType } from '../codegen.ts';
 import { DTYPES } from '../dtypes.ts';
 import type { NumberArray, ValueDtype } from '../dtypes.ts';
+import type { ColumnKernels } from '../engine/kernels.ts';
 import { holdsNaN, makeColumn } from './column.ts';
 import type { Column } from './column.ts';
 import { decodeHalves } from './float16.ts';
@@ -25,8 +26,11 @@ function numberMask(column: Column): Uint8Array | null {
 }
 
 /** A new array with 1 for each row that has a value and 0 for each gap. */
-export function presentMask(column: Column): Uint8Array {
-  const mask = numberMask(column) ?? new Uint8Array(column.presence?.count ?? column.length).fill(1);
+export function presentMask(column: Column, kernels?: ColumnKernels): Uint8Array {
+  const mask =
+    kernels?.within(column, -Infinity, Infinity) ??
+    numberMask(column) ??
+    new Uint8Array(column.presence?.count ?? column.length).fill(1);
   return column.presence ? scatterInto(new Uint8Array(column.length), mask, presentRows(column.presence)) : mask;
 }
 

@@ -9,6 +9,7 @@ import { columnToArray, toNumbers } from '../column/read.ts';
 import { mapValues } from '../column/storage.ts';
 import { DTYPES, isNumeric, TICKS_PER_MS } from '../dtypes.ts';
 import type { NumberArray, ValueDtype } from '../dtypes.ts';
+import type { ColumnKernels } from '../engine/kernels.ts';
 import { BlockframeError, cellName, quote } from '../errors.ts';
 import { exactNumbers } from './comparison.ts';
 
@@ -141,7 +142,14 @@ function resultDtype(operator: Operator, left: Column, right: Column): ValueDtyp
   return kinds.includes('bigint') ? 'bigint64' : kinds.includes('float') ? 'float64' : 'int64';
 }
 
-function computeRows(operator: Operator, left: Column, right: Column, dtype: ValueDtype, refuse: Refuse): Column {
+function computeRows(
+  operator: Operator,
+  left: Column,
+  right: Column,
+  dtype: ValueDtype,
+  refuse: Refuse,
+  kernels?: ColumnKernels,
+): Column {
   const step = right.length === 1 ? 0 : 1;
   if (dtype === 'bigint64') return computeExactly(operator, left, right, step, refuse);
   if (finestUnit([left, right]) !== 'ms') return computeFineTimes(operator, left, right, step, refuse);
@@ -153,17 +161,25 @@ function computeRows(operator: Operator, left: Column, right: Column, dtype: Val
     return encodeColumn(joined, dtype, plainAllocate)!;
   }
   const values = new Float64Array(left.length);
-  const whole = computeNumbers(operator, toNumbers(left), toNumbers(right), -step | 0, dtype === 'int64', values);
+  const [a, b, integers] = [toNumbers(left), toNumbers(right), dtype === 'int64'];
+  const whole =
+    kernels?.compute(operator, a, b, integers, values) ?? computeNumbers(operator, a, b, -step | 0, integers, values);
   if (dtype === 'datetime') {
     for (let i = 0; i < values.length; i++) {
       if (Math.abs((values[i] = Math.round(values[i]) + 0)) > 8.64e15) refuse(i, 'the date is out of range');
     }
   }
-  return makeColumn({ dtype: dtype === 'int64' && !whole ? 'float64' : dtype, values });
+  return makeColumn({ dtype: integers && !whole ? 'float64' : dtype, values });
 }
 
 /** Row by row, or every row with a `right` of one row. Integers widen and never wrap; gaps stay gaps. */
-export function computeColumns(operator: Operator, left: Column, right: Column, name: string | null = null): Column {
+export function computeColumns(
+  operator: Operator,
+  left: Column,
+  right: Column,
+  name: string | null = null,
+  kernels?: ColumnKernels,
+): Column {
   const dtype = resultDtype(operator, left, right);
   if (!dtype) {
     const place = name === null ? '' : `Column ${quote(name)}: `;
@@ -171,10 +187,20 @@ export function computeColumns(operator: Operator, left: Column, right: Column, 
     throw new BlockframeError('BAD_DTYPE', message, { column: name ?? undefined });
   }
   const compute = (values: Column, rowOf: (position: number) => number): Column =>
-    computeRows(operator, values, right, dtype, (position, why) => {
-      const row = rowOf(position);
-      throw new BlockframeError('OUT_OF_RANGE', `${cellName(name, row)}: ${why}.`, { column: name ?? undefined, row });
-    });
+    computeRows(
+      operator,
+      values,
+      right,
+      dtype,
+      (position, why) => {
+        const row = rowOf(position);
+        throw new BlockframeError('OUT_OF_RANGE', `${cellName(name, row)}: ${why}.`, {
+          column: name ?? undefined,
+          row,
+        });
+      },
+      kernels,
+    );
   // A gap to the power 0 is 1, so pow has to see the absent rows.
   return right.length === 1 && operator !== 'pow' ? mapValues(left, compute) : compute(left, (row) => row);
 }

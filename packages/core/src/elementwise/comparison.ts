@@ -9,9 +9,10 @@ import { columnToArray, toNumbers, valuePositions } from '../column/read.ts';
 import { entriesOf } from '../column/storage.ts';
 import { TextCursor } from '../column/text.ts';
 import type { Text } from '../column/text.ts';
-import { scatterInto, takeValues } from '../column/values.ts';
+import { scatterInto, takeValues, viewOf } from '../column/values.ts';
 import { isMissing, isNumeric, TICKS_PER_MS } from '../dtypes.ts';
 import type { NumberArray } from '../dtypes.ts';
+import type { ColumnKernels } from '../engine/kernels.ts';
 import { BlockframeError } from '../errors.ts';
 import { valueComparator } from '../keys/compare.ts';
 import { stringifyJson } from '../parse/json-text.ts';
@@ -119,14 +120,20 @@ export const maskColumn = (mask: Uint8Array): Column => makeColumn({ dtype: 'boo
 
 /** Swaps the 0s and 1s of a mask in place. */
 export function invertMask(mask: Uint8Array): Uint8Array {
-  for (let i = 0; i < mask.length; i++) mask[i] ^= 1;
+  const view = viewOf(mask);
+  let i = 0;
+  for (const end = mask.length - 3; i < end; i += 4) view.setInt32(i, view.getInt32(i, true) ^ 0x01010101, true);
+  for (; i < mask.length; i++) mask[i] ^= 1;
   return mask;
 }
 
 /** Compares row by row, or every row with a `right` of one row. A gap gives 0, but 1 for `ne`. */
-export function compareColumns(operator: Comparison, left: Column, right: Column): Uint8Array {
-  if (operator === 'ne') return invertMask(compareColumns('eq', left, right));
-  return right.length === 1 ? compareWithOne(operator, left, right) : compareRows(operator, left, right, 1);
+export function compareColumns(operator: Comparison, left: Column, right: Column, kernels?: ColumnKernels): Uint8Array {
+  if (operator === 'ne') return invertMask(compareColumns('eq', left, right, kernels));
+  return (
+    kernels?.compare(operator, left, right) ??
+    (right.length === 1 ? compareWithOne(operator, left, right) : compareRows(operator, left, right, 1))
+  );
 }
 
 /** Whether two columns have equal values and the same gaps, whatever their dtypes and storage. */

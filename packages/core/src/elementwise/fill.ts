@@ -8,6 +8,7 @@ import { toDoubles } from '../column/read.ts';
 import { toDense } from '../column/storage.ts';
 import { takeColumn } from '../column/take.ts';
 import { isNumeric } from '../dtypes.ts';
+import type { ColumnKernels } from '../engine/kernels.ts';
 import { BlockframeError } from '../errors.ts';
 import { columnsEqual } from './comparison.ts';
 
@@ -27,19 +28,24 @@ function fitTo(column: Column, other: Column): Column {
 export const scalarColumn = (value: unknown, like?: Column): Column =>
   like?.custom ? encodeCustom([value], like.custom, null) : columnFromValues([value]);
 
+function chooseDoubles(own: Float64Array, keep: Uint8Array, others: Float64Array, step: number): Float64Array {
+  const values = own.slice();
+  for (let i = 0; i < values.length; i++) if (!keep[i]) values[i] = others[i * step];
+  return values;
+}
+
 /**
  * Keeps the rows where `keep` is 1 and takes the others from `other`, which has one row or as many.
  * The dtype widens only if a new value needs it, and a category stays one.
  */
-export function chooseRows(column: Column, keep: Uint8Array, other: Column): Column {
+export function chooseRows(column: Column, keep: Uint8Array, other: Column, kernels?: ColumnKernels): Column {
   if (!keep.includes(0)) return column;
   const { length } = column;
   const step = other.length === 1 ? 0 : 1;
   const fitted = fitTo(column, other);
   if (fitted.dtype === column.dtype && column.values instanceof Float64Array && !column.categorical) {
     const [own, others] = [toDoubles(column), toDoubles(fitted)];
-    const values = new Float64Array(length);
-    for (let i = 0; i < length; i++) values[i] = keep[i] ? own[i] : others[i * step];
+    const values = kernels?.choose(own, keep, others) ?? chooseDoubles(own, keep, others, step);
     return makeColumn({ dtype: column.dtype, values, custom: column.custom });
   }
   const rows = new Int32Array(length);
@@ -49,4 +55,5 @@ export function chooseRows(column: Column, keep: Uint8Array, other: Column): Col
   return column.codes || column.presence ? chosen : toDense(chosen);
 }
 
-export const fillGaps = (column: Column, other: Column): Column => chooseRows(column, presentMask(column), other);
+export const fillGaps = (column: Column, other: Column, kernels?: ColumnKernels): Column =>
+  chooseRows(column, presentMask(column, kernels), other, kernels);

@@ -1,6 +1,9 @@
 import type { Column } from '../column/column.ts';
+import type { NumberArray } from '../dtypes.ts';
+import type { Operator } from '../elementwise/arithmetic.ts';
 import type { Comparison } from '../elementwise/comparison.ts';
 import type { Distinct } from '../keys/distinct.ts';
+import type { Sorted } from '../keys/radix.ts';
 import type { AnyEngine } from '../types.ts';
 
 /**
@@ -9,11 +12,23 @@ import type { AnyEngine } from '../types.ts';
  */
 export interface ColumnKernels {
   /** As `compareColumns`. */
-  compare(operator: Comparison, left: Column, right: Column): Uint8Array | undefined;
-  /** 1 where `lower <= value <= upper`, or with `outside` where that is false, as it is at a gap. */
-  within(column: Column, lower: number, upper: number, outside: boolean): Uint8Array | undefined;
-  /** As `distinctValues`. */
-  distinct(column: Column): Distinct | undefined;
+  compare(operator: Exclude<Comparison, 'ne'>, left: Column, right: Column): Uint8Array | undefined;
+  /** 1 where `lower <= value <= upper`. It declines a sparse column. */
+  within(column: Column, lower: number, upper: number): Uint8Array | undefined;
+  /** Fills `into`, and says whether `whole` was asked for and every result is a safe integer. `right` may be one value. */
+  compute(
+    operator: Operator,
+    left: NumberArray,
+    right: NumberArray,
+    whole: boolean,
+    into: Float64Array,
+  ): boolean | undefined;
+  /** `own` where `keep` is 1, and else `others`, which may be one value. */
+  choose(own: Float64Array, keep: Uint8Array, others: Float64Array): Float64Array | undefined;
+  /** As `distinctValues`. With `onlyFew`, it declines unless it can give `shortIds`. */
+  distinct(column: Column, onlyFew?: boolean): Distinct | undefined;
+  /** As `sortNumbers`. */
+  sort(numbers: NumberArray, ascending: boolean, gapsFirst: boolean): Sorted | undefined;
   /** As `sortOrder`, rising and with the gaps last. */
   order(column: Column): Int32Array | undefined;
 }

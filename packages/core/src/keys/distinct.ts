@@ -15,6 +15,8 @@ export interface Distinct {
   readonly firsts: Int32Array;
   /** The same ids in half the bytes. Where these are given, `ids` is made only if it is read. */
   readonly shortIds?: Int16Array;
+  /** The ids in key order, if that was found on the way. */
+  readonly order?: Int32Array;
 }
 
 /** The bounds of numbers that are all whole, NaN aside; else null. */

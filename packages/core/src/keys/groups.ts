@@ -15,7 +15,8 @@ export function factorize(column: Column, kernels?: ColumnKernels): Distinct {
     codes && DTYPES[column.dtype].kind === 'float' ? takeValues(distinctValues(valuesOf(column)).ids, codes) : codes;
   const dense = keys ? makeColumn({ dtype: 'float64', values: keys }) : valuesOf(column);
   const entries = kernels?.distinct(dense) ?? distinctValues(dense);
-  if (!presence) return entries;
+  // The order of codes says nothing about that of their values.
+  if (!presence) return keys && !entries.shortIds ? { ids: entries.ids, firsts: entries.firsts } : entries;
   const rows = presentRows(presence);
   const ids = scatterInto(new Int32Array(column.length).fill(-1), entries.ids, rows);
   return { ids, firsts: takeValues(rows, entries.firsts) };
@@ -67,8 +68,9 @@ export function groupRows(keys: readonly Column[], { dropna, kernels }: GroupOpt
 }
 
 /** The number of rows in each group. */
-export function groupSizes({ ids, firsts }: Distinct): Int32Array {
-  const sizes = new Int32Array(firsts.length);
+export function groupSizes(groups: Distinct): Int32Array {
+  const ids = groups.shortIds ?? groups.ids;
+  const sizes = new Int32Array(groups.firsts.length);
   for (let row = 0; row < ids.length; row++) if (ids[row] >= 0) sizes[ids[row]]++;
   return sizes;
 }

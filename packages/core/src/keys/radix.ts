@@ -1,5 +1,6 @@
 import { perArrayType } from '../codegen.ts';
 import type { NumberArray } from '../dtypes.ts';
+import type { ColumnKernels } from '../engine/kernels.ts';
 
 /** One pass writes to this many places at once, which the cache can still follow. */
 const FAN_OUT = 1024;
@@ -133,12 +134,21 @@ function sortRange(space: Workspace, start: number, end: number, lopsided: boole
   insertionSort(keys, order, start, end);
 }
 
-/** A stable radix sort, most significant part first. `keys` are the numbers in `order`, negated if it is descending. */
+export interface Sorted {
+  /** The numbers in `order`, negated if it is descending. */
+  readonly keys: Float64Array;
+  readonly order: Int32Array;
+}
+
+/** A stable radix sort, most significant part first. */
 export function sortNumbers(
   numbers: NumberArray,
   ascending: boolean = true,
   gapsFirst: boolean = false,
-): { keys: Float64Array; order: Int32Array } {
+  kernels?: ColumnKernels,
+): Sorted {
+  const sorted = kernels?.sort(numbers, ascending, gapsFirst);
+  if (sorted) return sorted;
   const { length } = numbers;
   const [min, max] = sampleBounds(numbers);
   const sign = ascending ? 1 : -1;

@@ -6,13 +6,16 @@ import { mapValues } from '../column/storage.ts';
 import { toNumbers } from '../column/read.ts';
 import type { Series, SeriesData } from '../types.ts';
 
-/** The result is the bit of `truthTable` at the number of sides that are true. */
-function combine<P>(series: SeriesData<boolean, P>, other: Mask, truthTable: number): Series<boolean, P> {
-  const left = resolveMask(series, series.labels);
-  const right = resolveMask(other, series.labels);
-  const mask = new Uint8Array(left.length);
-  for (let i = 0; i < mask.length; i++) mask[i] = (truthTable >> (left[i] + right[i])) & 1;
-  return withColumn<boolean, P>(series, maskColumn(mask));
+function combine<P>(series: SeriesData<boolean, P>, other: Mask, either: boolean): Series<boolean, P> {
+  const { length } = series.labels;
+  // Copies in whole words let the loop take four rows at a time.
+  const [left, right] = [series, other].map((side) => {
+    const words = new Int32Array((length + 3) >>> 2);
+    new Uint8Array(words.buffer).set(resolveMask(side, series.labels));
+    return words;
+  });
+  for (let i = 0; i < left.length; i++) left[i] = either ? left[i] | right[i] : left[i] & right[i];
+  return withColumn<boolean, P>(series, maskColumn(new Uint8Array(left.buffer, 0, length)));
 }
 
 /**
@@ -20,13 +23,13 @@ function combine<P>(series: SeriesData<boolean, P>, other: Mask, truthTable: num
  * @example and(age.ge(18), age.lt(65))
  */
 export const and = <P>(series: SeriesData<boolean, P>, other: Mask): Series<boolean, P> =>
-  combine(series, other, 0b100);
+  combine(series, other, false);
 
 /**
  * True where either mask is. A gap counts as false.
  * @example or(age.lt(18), age.ge(65))
  */
-export const or = <P>(series: SeriesData<boolean, P>, other: Mask): Series<boolean, P> => combine(series, other, 0b110);
+export const or = <P>(series: SeriesData<boolean, P>, other: Mask): Series<boolean, P> => combine(series, other, true);
 
 /**
  * Swaps true and false. A gap stays a gap.

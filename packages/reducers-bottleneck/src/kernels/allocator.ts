@@ -7,7 +7,7 @@ import type { Machine } from './module.ts';
 const SMALLEST_BLOCK = 1 << 20;
 const LARGEST_BLOCK = 2 ** 31 - (1 << 20);
 /** Kernels read a little past the last value. */
-const SLACK = 64;
+const SLACK = 128;
 
 /** Each memory reserves gigabytes of address space. Chromium allows about 120 of them, and Node about 13,000. */
 export const defaultBudget = (): number =>

@@ -9,7 +9,7 @@ const SLOT_BYTES = 32;
 const MOST_GROUPS = 2 ** 25;
 
 /** Sums and counts by group. The slots of many groups get a memory for the length of the call. */
-export function sumGroups(values: NumberArray, ids: Int32Array, size: number): Float64Array | undefined {
+export function sumGroups(values: NumberArray, ids: Int32Array | Int16Array, size: number): Float64Array | undefined {
   if (size > MOST_GROUPS) return undefined;
   const end = SLOTS + SLOT_BYTES * (size + 1);
   const shared = scratchMachine()!;
@@ -21,7 +21,7 @@ export function sumGroups(values: NumberArray, ids: Int32Array, size: number): F
     const chunk = ids.subarray(start, start + CHUNK_LENGTH);
     loadDoubles(values.subarray(start, start + CHUNK_LENGTH), VALUES, machine);
     machine.views[typeOf(ids)].set(chunk);
-    machine.exports.addToGroups(VALUES, DATA, chunk.length, SLOTS + SLOT_BYTES);
+    machine.exports.addToGroups(VALUES, DATA, ids.BYTES_PER_ELEMENT, chunk.length, SLOTS + SLOT_BYTES);
   }
   return slots;
 }

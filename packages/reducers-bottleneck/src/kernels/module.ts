@@ -14,8 +14,26 @@ export interface Exports {
     x: number,
     y: number,
   ): number;
+  move(
+    statistic: number,
+    data: number,
+    out: number,
+    work: number,
+    window: number,
+    blocks: number,
+    least: number,
+    extra: number,
+  ): void;
   nextUp(value: number): number;
-  addToGroups(values: number, ids: number, length: number, slots: number): void;
+  addToGroups(values: number, ids: number, width: number, length: number, slots: number): void;
+  testRows(test: number, left: number, right: number, into: number, length: number, x: number, y: number): void;
+  computeRows(operation: number, left: number, right: number, into: number, length: number, whole: number): number;
+  chooseRows(left: number, right: number, keep: number, into: number, length: number): void;
+  numberIntegers(values: number, length: number, least: number, row: number, slots: number, ids: number): number;
+  numberText(base: number, offsets: number, length: number, seed: number, row: number, ids: number): number;
+  countBuckets(length: number, origin: number, scale: number, last: number): void;
+  fillBuckets(length: number, last: number, sign: number, row: number): void;
+  sortBucket(start: number, end: number, depth: number): number;
   selectRank(at: number, length: number, count: number, rank: number, work: number, spare: number): number;
   selectShare(at: number, length: number, q: number, work: number, spare: number): number;
   sumPairs(xs: number, ys: number, length: number, centreX: number, centreY: number): void;
@@ -32,6 +50,9 @@ export const FILTER = 5;
 export const WIDEN = 6;
 export const POWERS = 7;
 export const SOME = 8;
+export const CARRY = 9;
+export const REPLACE = 10;
+export const DEAL = 11;
 
 /** Where results stand in `Machine.doubles`; see assembly/reductions/layout.ts. */
 export const COUNT_AT = 0;
@@ -94,7 +115,7 @@ export function startMachine(memory: WebAssembly.Memory): Machine {
   return { exports, run: exports.run, doubles: new Float64Array(memory.buffer) };
 }
 
-export function startScratch(bytes: number = DATA + 5 * AREA): Scratch | null {
+export function startScratch(bytes: number = DATA + 12 * AREA): Scratch | null {
   starter ??= compileWasm<Exports>(wasmBase64);
   const memory = starter && createWasmMemory(bytes);
   if (!memory) return null;

@@ -10,7 +10,8 @@ import {
   sortOrder,
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
-import { acrossRows, floatColumn, isByRow, overLanes } from '../lanes.ts';
+import { columnKernels } from '../kernels/columns.ts';
+import { acrossRows, checkFlag, chosenPart, floatColumn, isByRow, ofOneKind, overLanes } from '../lanes.ts';
 import type { AxisOption, Like, Operand } from '../lanes.ts';
 
 export type RankMethod = 'average' | 'min' | 'max' | 'first' | 'dense';
@@ -23,10 +24,14 @@ export interface RankOptions extends AxisOption {
   naOption?: 'keep' | 'top' | 'bottom';
   /** Give each rank as a share of the highest possible one. */
   pct?: boolean;
+  /** Leave out a frame's columns that are not numbers or booleans. */
+  numericOnly?: boolean;
 }
 
 /** `apart` ranks gaps last, one after another, as bottleneck's rankdata does. */
-type Settings = Required<Omit<RankOptions, 'axis' | 'naOption'>> & { gaps: 'keep' | 'top' | 'bottom' | 'apart' };
+type Settings = Required<Omit<RankOptions, 'axis' | 'naOption' | 'numericOnly'>> & {
+  gaps: 'keep' | 'top' | 'bottom' | 'apart';
+};
 
 /** Ranks each run of `width` rows of `order`. `keys` are equal for ties and NaN for gaps. */
 const writeRanks = /* @__PURE__ */ perArrayType(
@@ -74,10 +79,11 @@ function rankCells(cells: Column, width: number, { method, ascending, gaps, pct 
     width < cells.length
       ? [makeColumn({ dtype: 'int32', values: new Int32Array(cells.length).map((_, i) => i / width) })]
       : [];
-  const keys = sortKey(cells);
+  const keys = sortKey(cells, columnKernels);
   const order = sortOrder([...runs, makeColumn({ dtype: 'float64', values: keys })], {
     ascending: [...runs.map(() => true), ascending],
     naPosition: gaps === 'top' ? 'first' : 'last',
+    kernels: columnKernels,
   });
   return floatColumn(writeRanks(order, keys, width, method, gaps, pct));
 }
@@ -87,16 +93,23 @@ function rankCells(cells: Column, width: number, { method, ascending, gaps, pct 
  * @example rank(scores, { method: 'dense', ascending: false })
  */
 export function rank<X extends SeriesData | FrameData>(table: X, options: RankOptions = {}): Like<X, never> {
-  checkOptions('rank', options, ['method', 'ascending', 'naOption', 'pct', ...(isFrame(table) ? ['axis'] : [])]);
+  checkOptions('rank', options, [
+    'method',
+    'ascending',
+    'naOption',
+    'pct',
+    ...(isFrame(table) ? ['axis', 'numericOnly'] : []),
+  ]);
   const settings: Settings = {
     method: checkChoice('method', options.method ?? 'average', ['average', 'min', 'max', 'first', 'dense']),
     gaps: checkChoice('naOption', options.naOption ?? 'keep', ['keep', 'top', 'bottom']),
-    ascending: options.ascending ?? true,
-    pct: options.pct ?? false,
+    ascending: checkFlag('ascending', options.ascending, true),
+    pct: checkFlag('pct', options.pct, false),
   };
-  if (isByRow(table, options.axis))
-    return acrossRows(table, (cells, width) => rankCells(cells, width, settings)) as never;
-  return eachColumn(table, (column) => rankCells(column, column.length, settings)) as never;
+  const chosen = chosenPart(table, options.numericOnly);
+  if (isByRow(chosen, options.axis))
+    return acrossRows(ofOneKind('rank', chosen), (cells, width) => rankCells(cells, width, settings)) as never;
+  return eachColumn(chosen, (column) => rankCells(column, column.length, settings)) as never;
 }
 
 function rankLanes(call: string, a: Operand, options: AxisOption, gaps: Settings['gaps']): unknown {

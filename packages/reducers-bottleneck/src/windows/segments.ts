@@ -1,5 +1,6 @@
-import { makeColumn, sortOrder } from '@blockframe/core/kit';
+import { sortNumbers } from '@blockframe/core/kit';
 import type { NumberArray } from '@blockframe/core/kit';
+import { columnKernels } from '../kernels/columns.ts';
 
 /** A stretch of the data, sorted once, so that a window within it is just a set of small integers. */
 export interface Segment {
@@ -23,7 +24,6 @@ export function* sortedSegments(values: NumberArray, window: number): Generator<
   const present = new Float64Array(most + 1);
   const rows = new Int32Array(most + 1);
   const ranks = new Int32Array(most);
-  const sorted = new Float64Array(most);
   for (let start = 0; start < values.length; start += step) {
     const base = Math.max(start - window, 0);
     const end = Math.min(start + step, values.length);
@@ -35,12 +35,9 @@ export function* sortedSegments(values: NumberArray, window: number): Generator<
       rows[count] = i;
       count += +(value >= -Infinity);
     }
-    const order = sortOrder([makeColumn({ dtype: 'float64', values: present.subarray(0, count) })]);
+    const { keys: sorted, order } = sortNumbers(present.subarray(0, count), true, false, columnKernels);
     ranks.fill(-1);
-    for (let rank = 0; rank < count; rank++) {
-      ranks[rows[order[rank]]] = rank;
-      sorted[rank] = present[order[rank]];
-    }
-    yield { base, start, end, ranks, sorted: sorted.subarray(0, count) };
+    for (let rank = 0; rank < count; rank++) ranks[rows[order[rank]]] = rank;
+    yield { base, start, end, ranks, sorted };
   }
 }

@@ -1,0 +1,65 @@
+import { createEngine } from '@blockframe/core';
+import type { Frame } from '@blockframe/core';
+import { nanops } from '@blockframe/nanops';
+import { bottleneck } from '@blockframe/reducers-bottleneck';
+import { relational } from '@blockframe/relational';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+
+const fast = createEngine(nanops(), bottleneck(), relational());
+const plain = createEngine(nanops(), relational());
+type Table = Frame<Record<string, any>, (typeof plain)['$plugins']>; // eslint-disable-line @typescript-eslint/no-explicit-any
+
+const ROWS = 34000;
+const scramble = (row: number, seed: number) => Math.imul(row ^ seed ^ (row >>> 3), 0x9e3779b1) >>> 1;
+const KEYS: Record<string, (hash: number) => unknown> = {
+  few: (hash) => (hash % 300) - 100,
+  dense: (hash) => hash % (3 * ROWS),
+  wide: (hash) => (hash % 1000 === 0 ? 5 : hash),
+  fractions: (hash) => hash / 7,
+  words: (hash) => `w${hash % 300}`,
+  names: (hash) => hash.toString(36),
+};
+
+const OPERATIONS: Record<string, (df: Table) => Table> = {
+  groupby: (df) => df.groupby('k').agg({ x: ['mean', 'max', 'size', 'nunique', 'mode'] }) as Table,
+  'groupby with gaps kept': (df) => df.groupby(['k', 'j'], { dropna: false }).sum() as Table,
+  sort: (df) => df.sortValues(['j', 'k'], { ascending: [true, false], naPosition: 'first' }).sortValues('x'),
+  merge: (df) => df.merge(df.dropDuplicates({ subset: 'k' }).slice(9), { on: 'k' }) as Table,
+  'outer merge': (df) =>
+    df.slice(99).merge(df.dropDuplicates({ subset: 'k' }).slice(9), { on: 'k', how: 'outer' }) as Table,
+  conditions: (df) =>
+    df.assign({
+      among: df.col('k').isin([...df.col('k').head(3).toArray(), null]),
+      inside: df.col('x').between(3, 40),
+      open: df.col('x').between(3, 40, { inclusive: 'left' }),
+      kept: df.col('x').where(df.col('j').gt(1), -1),
+      category: df.col('k').astype('category'),
+      narrow: df.col('j').astype('int8'),
+    }) as Table,
+};
+
+test.each(Object.keys(KEYS))('tables with %s keys give the same results with and without the kernels', (kind) => {
+  const storages = fc.constantFrom('dense', 'dictionary', 'sparse');
+  const agrees = fc.property(fc.integer(), storages, fc.boolean(), (seed, storage, gaps) => {
+    const hashes = Array.from({ length: ROWS }, (_, row) => scramble(row, seed));
+    const columns = {
+      k: hashes.map((hash, row) => (gaps && row % 17 === 3 ? null : KEYS[kind](hash))),
+      j: hashes.map((hash) => (hash >>> 20) % 4),
+      x: hashes.map((hash, row) => (row % 10 === 1 ? NaN : ((hash >>> 9) % 200) / 4)),
+    };
+    const tables = [fast, plain].map((engine) => (engine.frame(columns) as unknown as Table).asStorage({ k: storage }));
+    for (const [name, operation] of Object.entries(OPERATIONS)) {
+      const [actual, expected] = tables.map(operation);
+      expect(actual.equals(expected), name).toBe(true);
+    }
+  });
+  fc.assert(agrees, {
+    numRuns: 3,
+    examples: [
+      [1, 'dense', false],
+      [2, 'dense', true],
+    ],
+    endOnFailure: true,
+  });
+});

@@ -1,0 +1,98 @@
+// Sorts what no double can hold, text and bigints, by cutting each value into digits that one can.
+import type { Column } from '../column/column.ts';
+import { TextCursor } from '../column/text.ts';
+import type { Text } from '../column/text.ts';
+import { sequence, takeValues } from '../column/values.ts';
+import type { BigIntArray } from '../dtypes.ts';
+import type { ColumnKernels } from '../engine/kernels.ts';
+import { valueComparator } from './compare.ts';
+import { sortNumbers } from './radix.ts';
+
+/** Up to this many values, insertion is fastest. */
+const FEW = 32;
+
+interface Digits {
+  read(positions: Int32Array, level: number): Float64Array;
+  /** Whether values that tie up to this digit are equal. */
+  isLast(digit: number, level: number): boolean;
+}
+
+function bigintDigits({ values, dtype }: Column): Digits {
+  const { buffer, byteOffset, length } = values as BigIntArray;
+  const words = new Uint32Array(buffer, byteOffset, 2 * length);
+  const signBit = dtype === 'biguint64' ? 0 : 1 << 31;
+  return {
+    read(positions, level) {
+      const digits = new Float64Array(positions.length);
+      const flip = level === 0 ? signBit : 0;
+      for (let i = 0; i < digits.length; i++) digits[i] = (words[2 * positions[i] + 1 - level] ^ flip) >>> 0;
+      return digits;
+    },
+    isLast: (_, level) => level === 1,
+  };
+}
+
+/** Numbers the bytes that occur, from 1. Digits in so small a base hold more bytes, and are more evenly spread. */
+function alphabetOf({ chunks }: Text): { letters: Uint8Array; base: number } {
+  const letters = new Uint8Array(256);
+  for (const { bytes, offsets } of chunks) {
+    for (let at = offsets[0], end = offsets[offsets.length - 1]; at < end; at++) letters[bytes[at]] = 1;
+  }
+  let base = 1;
+  for (let byte = 0; byte < 256; byte++) if (letters[byte]) letters[byte] = base++;
+  return { letters, base: Math.max(base, 2) };
+}
+
+/** A value that ends within a digit is padded with zeros. */
+function textDigits(text: Text): Digits {
+  const { letters, base } = alphabetOf(text);
+  const powers = [1];
+  while (powers[0] * base * base < 2 ** 53) powers.unshift(powers[0] * base);
+  const weights = Float64Array.from(powers);
+  const cursor = new TextCursor(text);
+  return {
+    read(positions, level) {
+      const digits = new Float64Array(positions.length);
+      for (let i = 0; i < digits.length; i++) {
+        const { bytes, start, end } = cursor.seek(positions[i]);
+        const from = start + weights.length * level;
+        let digit = 0;
+        for (let k = Math.min(end - from, weights.length) - 1; k >= 0; k--)
+          digit += letters[bytes[from + k]] * weights[k];
+        digits[i] = digit;
+      }
+      return digits;
+    },
+    isLast: (digit) => digit % base === 0,
+  };
+}
+
+/** The stable order of a dense column of text or bigints: by the first digit, then each tie by the next. */
+export function orderByDigits(values: Column, ascending: boolean, kernels?: ColumnKernels): Int32Array {
+  const compare = valueComparator(values);
+  const sign = ascending ? 1 : -1;
+  const order = sequence(values.length);
+  let digits: Digits | undefined;
+  const ties = [[0, order.length, 0]];
+  while (ties.length > 0) {
+    const [start, end, level] = ties.pop()!;
+    if (end - start < FEW) {
+      for (let i = start + 1; i < end; i++) {
+        const position = order[i];
+        let at = i;
+        for (; at > start && sign * compare(order[at - 1], position) > 0; at--) order[at] = order[at - 1];
+        order[at] = position;
+      }
+      continue;
+    }
+    digits ??= ArrayBuffer.isView(values.values) ? bigintDigits(values) : textDigits(values.values as Text);
+    const part = order.subarray(start, end);
+    const { keys, order: sorted } = sortNumbers(digits.read(part, level), ascending, false, kernels);
+    part.set(level === 0 ? sorted : takeValues(part, sorted));
+    for (let from = 0, to = 1; from < part.length; from = to++) {
+      while (to < part.length && keys[to] === keys[from]) to++;
+      if (to - from > 1 && !digits.isLast(keys[from], level)) ties.push([start + from, start + to, level + 1]);
+    }
+  }
+  return order;
+}

@@ -1,0 +1,134 @@
+// Numbers keys in order of first appearance, with ids of 16 bits. src/kernels/numbering.ts mirrors the layout.
+
+/** How many keys there are so far, and how many bytes of text are kept. */
+const COUNT: usize = 0;
+const KEPT_BYTES: usize = 4;
+/** For each slot an id, or -2 while it is free. */
+const TABLE: usize = 1 << 20;
+const FIRSTS: usize = TABLE + (1 << 18);
+/** For each text key 32 bytes: its first 16, its size, and where the rest is kept. */
+const KEYS: usize = FIRSTS + (1 << 17);
+const TAILS: usize = KEYS + (1 << 20);
+const TAIL_BYTES: usize = 1 << 21;
+
+const MOST_KEYS = 32767;
+const FREE = -2;
+const GAP_SLOT = 65535;
+const TEXT_SLOTS: u32 = 1 << 17;
+/** A whole number added to this stands in the low bits of the sum. */
+const TWO_52: f64 = 4503599627370496;
+
+/** Gives a free slot the next id; -1 if there are too many. */
+function addKey(slot: usize, row: i32): i32 {
+  const id = load<i32>(COUNT);
+  if (id === MOST_KEYS) return -1;
+  store<i32>(COUNT, id + 1);
+  store<i16>(slot * 2, id, TABLE);
+  store<i32>(id * 4, row, FIRSTS);
+  return id;
+}
+
+/** Replaces each double by its distance from `least`. False if one is no whole number in reach. */
+function findSlots(values: usize, length: usize, least: f64, slots: usize): bool {
+  const shift = f64x2.splat(TWO_52 - least);
+  const first = f64x2.splat(TWO_52);
+  const last = f64x2.splat(TWO_52 + GAP_SLOT - 1);
+  const gap = f64x2.splat(TWO_52 + GAP_SLOT);
+  let error = f64x2.splat(0);
+  for (let i: usize = 0; i < length; i += 4) {
+    const a = v128.load(values + i * 8);
+    const b = v128.load(values + i * 8, 16);
+    // `pmin` and `pmax` give their first operand if either is NaN.
+    const nearA = f64x2.pmin(f64x2.pmax(f64x2.add(a, shift), first), last);
+    const nearB = f64x2.pmin(f64x2.pmax(f64x2.add(b, shift), first), last);
+    const offA = f64x2.pmax(f64x2.splat(0), f64x2.abs(f64x2.sub(f64x2.sub(nearA, shift), a)));
+    const offB = f64x2.pmax(f64x2.splat(0), f64x2.abs(f64x2.sub(f64x2.sub(nearB, shift), b)));
+    error = v128.or(error, v128.or(offA, offB));
+    v128.store(slots + i * 4, i32x4.shuffle(f64x2.pmin(gap, nearA), f64x2.pmin(gap, nearB), 0, 2, 4, 6));
+  }
+  return !v128.any_true(error);
+}
+
+function idOfSlot(slot: usize): u64 {
+  return load<u16>(slot * 2, TABLE);
+}
+
+/** Numbers doubles, padded to a multiple of four with NaN. `row` is the first one's. False if they do not suit. */
+export function numberIntegers(values: usize, length: usize, least: f64, row: i32, slots: usize, ids: usize): bool {
+  if (!findSlots(values, length, least, slots)) return false;
+  for (let i: usize = 0; i < length; i += 4) {
+    const at = slots + i * 4;
+    const four =
+      idOfSlot(load<u32>(at)) |
+      (idOfSlot(load<u32>(at, 4)) << 16) |
+      (idOfSlot(load<u32>(at, 8)) << 32) |
+      (idOfSlot(load<u32>(at, 12)) << 48);
+    store<u64>(ids + i * 2, four);
+    // Only a free slot has its top bit set and its lowest clear.
+    if (((four >> 15) & ~four & 0x0001000100010001) === 0) continue;
+    for (let j = i; j < i + 4; j++) {
+      const slot = load<u32>(slots + j * 4);
+      if (load<i16>(slot * 2, TABLE) === FREE && addKey(slot, row + <i32>j) < 0) return false;
+      store<i16>(ids + j * 2, load<i16>(slot * 2, TABLE));
+    }
+  }
+  return true;
+}
+
+/** Up to 16 bytes, and zeros after them. */
+function blockAt(at: usize, size: u32): v128 {
+  const lanes = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  return v128.and(v128.load(at), i8x16.lt_s(lanes, i8x16.splat(<i8>min<u32>(size, 16))));
+}
+
+function mix(hash: u64, block: v128): u64 {
+  hash = (hash ^ i64x2.extract_lane(block, 0)) * 0x9e3779b97f4a7c15;
+  return (hash ^ (hash >> 32) ^ i64x2.extract_lane(block, 1)) * 0xd6e8feb86659fd93;
+}
+
+function sameTail(start: usize, size: u32, tail: usize): bool {
+  for (let at: u32 = 16; at < size; at += 16) {
+    if (v128.any_true(v128.xor(blockAt(start + at, size - at), v128.load(tail + at - 16)))) return false;
+  }
+  return true;
+}
+
+function addText(slot: usize, row: i32, start: usize, size: u32): i32 {
+  let kept = load<usize>(KEPT_BYTES);
+  const id = kept + size > TAIL_BYTES ? -1 : addKey(slot, row);
+  if (id < 0) return id;
+  v128.store(id * 32, blockAt(start, size), KEYS);
+  store<u32>(id * 32, size, KEYS + 16);
+  store<usize>(id * 32, TAILS + kept, KEYS + 20);
+  for (let at: u32 = 16; at < size; at += 16, kept += 16) v128.store(kept, blockAt(start + at, size - at), TAILS);
+  store<usize>(KEPT_BYTES, kept);
+  return id;
+}
+
+/** Numbers text values, whose bytes are at `base` plus their offsets. False once there are too many to keep. */
+export function numberText(base: usize, offsets: usize, length: usize, seed: i32, row: i32, ids: usize): bool {
+  for (let i: usize = 0; i < length; i++) {
+    const offset = load<u32>(offsets + i * 4);
+    const size = load<u32>(offsets + i * 4, 4) - offset;
+    const start = base + offset;
+    const head = inline.always(blockAt(start, size));
+    let hash = inline.always(mix(((<u64>size) << 32) + <u64>seed, head));
+    for (let at: u32 = 16; at < size; at += 16) hash = mix(hash ^ (hash >> 29), blockAt(start + at, size - at));
+    for (let slot = <u32>(hash >> 47); ; slot = (slot + 1) & (TEXT_SLOTS - 1)) {
+      let id = <i32>load<i16>(slot * 2, TABLE);
+      if (id === FREE) {
+        id = addText(slot, row + <i32>i, start, size);
+        if (id < 0) return false;
+      } else if (
+        v128.any_true(v128.xor(head, v128.load(id * 32, KEYS))) ||
+        load<u32>(id * 32, KEYS + 16) !== size ||
+        (size > 16 && !sameTail(start, size, load<usize>(id * 32, KEYS + 20)))
+      ) {
+        continue;
+      }
+      store<i16>(ids + i * 2, id);
+      break;
+    }
+  }
+  return true;
+}

@@ -1,0 +1,125 @@
+import { HASH_SEED, layoutOf, sampleBounds, seldomRepeats, suitsTable, takeValues } from '@blockframe/core/kit';
+import type { Column, Distinct, NumberArray, Text } from '@blockframe/core/kit';
+import { loadDoubles } from './chunks.ts';
+import { AREA, DATA, scratchMachine, startScratch } from './module.ts';
+import type { Scratch } from './module.ts';
+import { sort } from './sorting.ts';
+
+/** Fewer rows than this are numbered sooner than the table is cleared. */
+const SHORTEST = 2048;
+const CHUNK_LENGTH = 2048;
+/** The most bytes of text in one chunk. */
+const CHUNK_BYTES = 1 << 17;
+
+const VALUES = DATA + AREA;
+const OFFSETS = DATA + 2 * AREA;
+const IDS = DATA + 3 * AREA;
+// These mirror assembly/reductions/numbering.ts.
+const TABLE = 1 << 20;
+const FIRSTS = TABLE + (1 << 18);
+const MEMORY_BYTES = 5 << 20;
+const FREE = -2;
+const GAP_SLOT = 65535;
+
+let numberer: Scratch | null | undefined;
+
+/** The machine, with an empty table. */
+function startNumbering(slots: number): Scratch | null {
+  if (numberer === undefined) numberer = scratchMachine() && startScratch(MEMORY_BYTES);
+  if (numberer) {
+    numberer.doubles[0] = 0;
+    new Int16Array(numberer.doubles.buffer, TABLE, slots).fill(FREE);
+  }
+  return numberer;
+}
+
+function numberIntegers(numbers: NumberArray): Int16Array | undefined {
+  // The table is centred on a sample, so no pass is spent on the bounds.
+  const [min, max] = sampleBounds(numbers);
+  if (!Number.isInteger(min) || max - min >= GAP_SLOT || Math.abs(min) > 2 ** 50) return undefined;
+  const least = Math.ceil((min + max - GAP_SLOT) / 2);
+  const machine = startNumbering(GAP_SLOT);
+  if (!machine) return undefined;
+  const { doubles, exports } = machine;
+  new Int16Array(doubles.buffer, TABLE)[GAP_SLOT] = -1;
+  const ids = new Int16Array(numbers.length);
+  for (let start = 0; start < ids.length; start += CHUNK_LENGTH) {
+    const length = Math.min(CHUNK_LENGTH, ids.length - start);
+    loadDoubles(numbers.subarray(start, start + length), VALUES, machine);
+    if (length % 4 > 0) doubles.fill(NaN, VALUES / 8 + length, VALUES / 8 + length + 3);
+    if (!exports.numberIntegers(VALUES, length, least, start, OFFSETS, IDS)) return undefined;
+    ids.set(new Int16Array(doubles.buffer, IDS, length), start);
+  }
+  return ids;
+}
+
+function numberText({ chunks, starts, length }: Text): Int16Array | undefined {
+  const machine = startNumbering(1 << 17);
+  if (!machine) return undefined;
+  const { buffer } = machine.doubles;
+  const [text, bounds] = [new Uint8Array(buffer, VALUES), new Int32Array(buffer, OFFSETS)];
+  const ids = new Int16Array(length);
+  for (const [chunk, { bytes, offsets }] of chunks.entries()) {
+    for (let from = 0, to; from < offsets.length - 1; from = to) {
+      to = Math.min(from + CHUNK_LENGTH, offsets.length - 1);
+      while (offsets[to] - offsets[from] > CHUNK_BYTES) to = (from + to) >>> 1;
+      if (to === from) return undefined;
+      text.set(bytes.subarray(offsets[from], offsets[to]));
+      bounds.set(offsets.subarray(from, to + 1));
+      const row = starts[chunk] + from;
+      if (!machine.exports.numberText(VALUES - offsets[from], OFFSETS, to - from, HASH_SEED, row, IDS))
+        return undefined;
+      ids.set(new Int16Array(buffer, IDS, to - from), row);
+    }
+  }
+  return ids;
+}
+
+/** Numbers by sorting, which goes through memory in order where a large hash table would miss the cache each time. */
+function numberBySorting(numbers: NumberArray): Distinct | undefined {
+  const [min, max] = sampleBounds(numbers);
+  const sorted = Number.isInteger(min) && suitsTable(max - min, numbers.length) ? undefined : sort(numbers);
+  if (!sorted) return undefined;
+  const { keys, order } = sorted;
+  // Each row first gets its distance from the first row with its key, which for most is the 0 that it has.
+  const ids = new Int32Array(keys.length);
+  let count = 0;
+  for (let i = 0, first = 0; i < keys.length; i++) {
+    if (i > 0 && keys[i] === keys[i - 1]) ids[order[i]] = order[i] - first;
+    else if (keys[i] === keys[i]) first = order[count++] = order[i];
+    else ids[order[i]] = -1;
+  }
+  const firsts = new Int32Array(count);
+  for (let row = 0, next = 0; row < ids.length; row++) {
+    if (ids[row] === 0) firsts[(ids[row] = next++)] = row;
+    else if (ids[row] > 0) ids[row] = ids[row - ids[row]];
+  }
+  let byKey = count === ids.length ? order : undefined;
+  return {
+    ids,
+    firsts,
+    get order() {
+      return (byKey ??= takeValues(ids, order.subarray(0, count)));
+    },
+  };
+}
+
+/** Numbers few keys of text or of whole numbers with 16-bit ids, and numbers that seldom repeat by sorting. */
+export function distinct(column: Column, onlyFew: boolean = false): Distinct | undefined {
+  const layout = layoutOf(column);
+  if (column.length < SHORTEST || (layout !== 'text' && layout !== 'numbers')) return undefined;
+  const shortIds = layout === 'text' ? numberText(column.values as Text) : numberIntegers(column.values as NumberArray);
+  if (!shortIds)
+    return !onlyFew && layout === 'numbers' && seldomRepeats(column)
+      ? numberBySorting(column.values as NumberArray)
+      : undefined;
+  const words = new Int32Array(numberer!.doubles.buffer);
+  let ids: Int32Array | undefined;
+  return {
+    get ids() {
+      return (ids ??= new Int32Array(shortIds));
+    },
+    firsts: words.slice(FIRSTS / 4, FIRSTS / 4 + words[0]),
+    shortIds,
+  };
+}

@@ -43,8 +43,9 @@ export const BLOCK_ROWS = 4096;
 const WORTH_PARSING = 4096;
 /** What setting up one column costs, in cells. */
 const COLUMN_COST = 32;
-/** This many plain numeric columns cost next to nothing in a record. */
+/** This many plain numeric columns cost little in a record: less than parsing, unless the rows are many. */
 const FEW_COLUMNS = 8;
+const MANY_ROWS = 1 << 17;
 
 const isPlainNumbers = (column: Column): boolean =>
   gapOf(column) !== null && !column.codes && !column.presence && column.dtype !== 'float16';
@@ -71,7 +72,8 @@ export const valueInputs = (column: Column): Inputs => ({
 /** Records, without the columns that `callback` provably never reads. */
 export function recordInputs({ columns, data, labels: { length } }: FrameData, callback: Callback): Inputs {
   const cheap =
-    (length + COLUMN_COST) * data.length < WORTH_PARSING || (data.length <= FEW_COLUMNS && data.every(isPlainNumbers));
+    (length + COLUMN_COST) * data.length < WORTH_PARSING ||
+    (length < MANY_ROWS && data.length <= FEW_COLUMNS && data.every(isPlainNumbers));
   const keys = cheap ? undefined : proofsOf(callback).keysRead;
   const isRead = (_: unknown, i: number): boolean => keys?.has(columns[i]) ?? true;
   return { form: 'record', names: columns.filter(isRead), columns: data.filter(isRead), length };

@@ -33,3 +33,10 @@ describe.each(['value', 'return_nan'] as const)('one-hot columns with handleMiss
     expect(hot.optimize({ dtypes: { c_1: 'int16' } }).dtypes.c_1).toBe('int16');
   });
 });
+
+test('rows of many one-hot columns are taken in any order, with repeats', () => {
+  const df = frame({ c: Array.from({ length: 300 }, (_, i) => `k${i % 2 ? i % 90 : 0}`) });
+  const oneHot = encoder('oneHot').fit(df);
+  const rows = Array.from({ length: 400 }, (_, i) => (i * i) % 300);
+  expect(oneHot.transform(df).take(rows).toColumns()).toEqual(oneHot.transform(df.take(rows)).toColumns());
+});

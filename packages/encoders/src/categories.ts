@@ -7,6 +7,7 @@ import {
   formatDatetimes,
   isNumeric,
   columnToArray,
+  kernelsOf,
   makeColumn,
   matchRows,
   quote,
@@ -42,7 +43,7 @@ export function findCategories(series: SeriesData): { categories: Categories; sl
   }
   // A plugin's dtype is told apart, and saved, by what it stores.
   const column = makeColumn({ ...series.column, custom: null });
-  const { ids, firsts } = factorize(column);
+  const { ids, firsts } = factorize(column, kernelsOf(series));
   const firstGap = ids.indexOf(-1);
   if (firstGap >= 0) for (let row = firstGap; row < ids.length; row++) if (ids[row] < 0) ids[row] = firsts.length;
   return { categories: { values: entriesOf(takeColumn(column, firsts)), sawGaps: firstGap >= 0 }, slots: ids };

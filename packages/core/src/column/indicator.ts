@@ -55,6 +55,27 @@ export function takeOnes(ones: Presence, entries: ArrayLike<number>): Presence |
   return presenceFromRows(Int32Array.from(kept), entries.length);
 }
 
+/**
+ * `takeOnes` for many columns of `length` entries. It finds once where each entry goes, and then a column costs only
+ * as much as it has ones.
+ */
+export function onesTaker(entries: ArrayLike<number>, length: number): (ones: Presence) => Presence | null {
+  const firstPlace = new Int32Array(length).fill(-1);
+  const nextPlace = new Int32Array(entries.length);
+  for (let place = entries.length - 1; place >= 0; place--) {
+    nextPlace[place] = firstPlace[entries[place]];
+    firstPlace[entries[place]] = place;
+  }
+  const places = new Int32Array(entries.length);
+  return (ones) => {
+    // Sorting pays only for few.
+    if (!ones.rows) return takeOnes(ones, entries);
+    let count = 0;
+    for (const entry of ones.rows) for (let at = firstPlace[entry]; at >= 0; at = nextPlace[at]) places[count++] = at;
+    return presenceFromRows(places.subarray(0, count).sort(), entries.length);
+  };
+}
+
 /** Columns of `uint8` end to end as an indicator, if one of them is and the others hold only zeros and ones. */
 export function joinIndicators(columns: readonly Column[], presenceOf: () => Presence | null): Column | undefined {
   const isBinary = (column: Column): boolean =>

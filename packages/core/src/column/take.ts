@@ -2,7 +2,7 @@ import { perArrayType } from '../codegen.ts';
 import type { NumberArray } from '../dtypes.ts';
 import { holdsNaN, makeColumn } from './column.ts';
 import type { Column, Positions } from './column.ts';
-import { indicatorColumn, takeOnes } from './indicator.ts';
+import { indicatorColumn, onesTaker, takeOnes } from './indicator.ts';
 import { entriesBefore, entryAt, popcount, presenceFromRows, presentBitmap, slicePresence } from './presence.ts';
 import type { Presence } from './presence.ts';
 import { sliceValues, takeValues, typeOfArray } from './values.ts';
@@ -66,7 +66,12 @@ export function takeColumns(columns: readonly Column[], rows: Positions): Column
   const hasGaps = rows instanceof Int32Array && rows.indexOf(-1) >= 0;
   let entries: Int32Array | undefined;
   let kept: Int32Array | undefined;
+  const indicators = hasGaps ? [] : columns.filter((column) => column.ones && !column.presence);
+  const many = indicators.length > 0 && indicators.length * rows.length > 8 * indicators[0].length;
+  const taker =
+    many && indicators.every(({ length }) => length === indicators[0].length) && onesTaker(rows, indicators[0].length);
   return columns.map((column) => {
+    if (taker && column.ones && !column.presence) return indicatorColumn(taker(column.ones), rows.length, null);
     if (!column.presence && !hasGaps) return takeEntries(column, rows, null);
     if (!column.presence && !column.codes && holdsNaN(column) && column.dtype !== 'float16' && column.length > 0) {
       const values = column.values as NumberArray;

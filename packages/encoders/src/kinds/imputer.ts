@@ -6,6 +6,7 @@ import {
   dtypeOf,
   entriesOf,
   fillGaps,
+  kernelsOf,
   sortOrder,
   takeColumn,
 } from '@blockframe/core/kit';
@@ -55,7 +56,8 @@ function filled(series: SeriesData, filler: Column): Column {
   const isFraction = column.dtype === 'bool' && family(filler) === 'number';
   // Whether mixed values are `json` depends on which rows a frame happens to have.
   const mixes = column.dtype === 'json' || filler.dtype === 'json';
-  if ((mixes || family(column) === family(filler)) && !column.custom) return fillGaps(column, filler);
+  if ((mixes || family(column) === family(filler)) && !column.custom)
+    return fillGaps(column, filler, kernelsOf(series));
   if (countPresent(column) === 0) return takeColumn(filler, new Uint8Array(column.length));
   if (isFraction || column.dtype === 'timedelta') return fillGaps(doublesOf(series).column, filler);
   throw columnError(

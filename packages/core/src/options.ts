@@ -8,7 +8,10 @@ export function checkOptions(call: string, options: object | undefined, known: r
   }
   for (const name in options) {
     if (!known.includes(name)) {
-      throw new BlockframeError('BAD_OPTION', `${call} has no option ${quote(name)}. It takes: ${known.join(', ')}.`);
+      throw new BlockframeError(
+        'BAD_OPTION',
+        `${call} has no option ${quote(name)}. It takes: ${known.join(', ') || 'none'}.`,
+      );
     }
   }
 }

@@ -50,12 +50,12 @@ export { reduceMany } from './reducers.ts';
 // For accelerators.
 export type { Accelerator, Deviations, Explanation, Kernels, RowFold, RowRules, Selection, Total } from './kernels.ts';
 export { checkKind } from './dtype-rules.ts';
-export { columnOf } from './inputs.ts';
+export { chosenColumns, columnOf, kindAcross } from './inputs.ts';
 export { measureSpread, varianceOf } from './moments.ts';
 export { plainKernels } from './loops.ts';
 export { reduce } from './reduce.ts';
 export { reductionNamed } from './reducers.ts';
 export type { Reduction } from './reduction.ts';
-export { interpolate } from './selection.ts';
+export { interpolate, quantileInPlace } from './selection.ts';
 export { DEFAULTS, readSettings } from './settings.ts';
 export type { Settings } from './settings.ts';

@@ -1,5 +1,6 @@
 // The prefix and suffix scans of src/windows, on two stretches of the data at once: one a lane.
 // Masks take the place of every branch, so gaps and unsorted data cost nothing.
+import { sumOfFour } from './reductions/lanes';
 
 const SUM = 0;
 const MEAN = 1;
@@ -23,37 +24,40 @@ function loadLanes(at: usize, gap: usize): v128 {
   return v128.load64_lane(at + gap, v128.load64_zero(at), 1);
 }
 
+function unlessGap(term: v128, value: v128, gaps: bool): v128 {
+  return gaps ? v128.and(term, f64x2.eq(value, value)) : term;
+}
+
 /** Stores NaN, which has every bit set, where the window has too few values. */
-function storeLanes(at: usize, gap: usize, result: v128, count: v128, least: v128): void {
-  const masked = v128.or(result, f64x2.lt(count, least));
+function storeLanes(at: usize, gap: usize, result: v128, count: v128, least: v128, gaps: bool): void {
+  const masked = gaps ? v128.or(result, f64x2.lt(count, least)) : result;
   v128.store64_lane(at, masked, 0);
   v128.store64_lane(at + gap, masked, 1);
 }
 
-function sumBlock(block: usize, out: usize, bytes: usize, mean: bool): void {
+function sumBlock(block: usize, out: usize, bytes: usize, mean: bool, gaps: bool): void {
   const gap = apart;
   const one = f64x2.splat(1);
   const least = f64x2.splat(leastCount);
+  const full = f64x2.splat(<f64>(bytes >> 3));
   let suffix = suffixes;
   let count = f64x2.splat(0);
   let sum = count;
   for (let at = block - 8; at > block - bytes; at -= 8) {
     const value = inline.always(loadLanes(at, gap));
-    const present = f64x2.eq(value, value);
     suffix += SUFFIX_BYTES;
-    v128.store(suffix, (count = f64x2.add(count, v128.and(one, present))));
-    v128.store(suffix, (sum = f64x2.add(sum, v128.and(value, present))), 16);
+    if (gaps) v128.store(suffix, (count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)))));
+    v128.store(suffix, (sum = f64x2.add(sum, inline.always(unlessGap(value, value, gaps)))), 16);
   }
   sum = count = f64x2.splat(0);
   for (let at = block; at < block + bytes; at += 8, out += 8, suffix -= SUFFIX_BYTES) {
     const value = inline.always(loadLanes(at, gap));
-    const present = f64x2.eq(value, value);
-    count = f64x2.add(count, v128.and(one, present));
-    sum = f64x2.add(sum, v128.and(value, present));
-    const counted = f64x2.add(count, v128.load(suffix));
+    if (gaps) count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)));
+    sum = f64x2.add(sum, inline.always(unlessGap(value, value, gaps)));
+    const counted = gaps ? f64x2.add(count, v128.load(suffix)) : full;
     let total = f64x2.add(sum, v128.load(suffix, 16));
     if (mean) total = f64x2.div(total, counted);
-    inline.always(storeLanes(out, gap, total, counted, least));
+    inline.always(storeLanes(out, gap, total, counted, least, gaps));
   }
 }
 
@@ -64,24 +68,28 @@ function firstNumber(at: usize, step: isize, bytes: usize): f64 {
 }
 
 /** The suffixes are anchored on their last value and the prefixes on their first; `shift` reconciles the two. */
-function varianceBlock(block: usize, out: usize, bytes: usize, root: bool): void {
+function varianceBlock(block: usize, out: usize, bytes: usize, root: bool, gaps: bool): void {
   const gap = apart;
   const zero = f64x2.splat(0);
   const one = f64x2.splat(1);
   const least = f64x2.splat(leastCount);
   const ddof = f64x2.splat(parameter);
-  const last = f64x2(firstNumber(block - 8, -8, bytes), firstNumber(block + gap - 8, -8, bytes));
+  const full = f64x2.splat(<f64>(bytes >> 3));
+  const divisor = f64x2.mul(full, f64x2.sub(full, ddof));
+  const scale = f64x2.div(one, divisor);
   const first = f64x2(firstNumber(block, 8, bytes), firstNumber(block + gap, 8, bytes));
+  // A number at the very start of the block is in every window, and can anchor both sides.
+  const shifts = gaps && isNaN(load<f64>(block) + load<f64>(block + gap));
+  const last = shifts ? f64x2(firstNumber(block - 8, -8, bytes), firstNumber(block + gap - 8, -8, bytes)) : first;
   let suffix = suffixes;
   let count = zero;
   let sum = zero;
   let squares = zero;
   for (let at = block - 8; at > block - bytes; at -= 8) {
     const value = inline.always(loadLanes(at, gap));
-    const present = f64x2.eq(value, value);
-    const deviation = v128.and(f64x2.sub(value, last), present);
+    const deviation = inline.always(unlessGap(f64x2.sub(value, last), value, gaps));
     suffix += SUFFIX_BYTES;
-    v128.store(suffix, (count = f64x2.add(count, v128.and(one, present))));
+    if (gaps) v128.store(suffix, (count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)))));
     v128.store(suffix, (sum = f64x2.add(sum, deviation)), 16);
     v128.store(suffix, (squares = f64x2.add(squares, f64x2.mul(deviation, deviation))), 32);
   }
@@ -89,27 +97,35 @@ function varianceBlock(block: usize, out: usize, bytes: usize, root: bool): void
   squares = sum = count = zero;
   for (let at = block; at < block + bytes; at += 8, out += 8, suffix -= SUFFIX_BYTES) {
     const value = inline.always(loadLanes(at, gap));
-    const present = f64x2.eq(value, value);
-    const deviation = v128.and(f64x2.sub(value, first), present);
-    count = f64x2.add(count, v128.and(one, present));
+    const deviation = inline.always(unlessGap(f64x2.sub(value, first), value, gaps));
     sum = f64x2.add(sum, deviation);
     squares = f64x2.add(squares, f64x2.mul(deviation, deviation));
-    const earlier = v128.load(suffix);
-    const earlierSum = v128.load(suffix, 16);
-    const shift = v128.and(between, f64x2.gt(f64x2.mul(earlier, count), zero));
-    const shifted = f64x2.add(earlierSum, f64x2.mul(earlier, shift));
-    const shiftedSquares = f64x2.add(v128.load(suffix, 32), f64x2.mul(shift, f64x2.add(earlierSum, shifted)));
-    const counted = f64x2.add(count, earlier);
-    const total = f64x2.add(sum, shifted);
-    const spread = f64x2.sub(f64x2.mul(counted, f64x2.add(squares, shiftedSquares)), f64x2.mul(total, total));
-    let variance = f64x2.abs(f64x2.div(spread, f64x2.mul(counted, f64x2.sub(counted, ddof))));
-    if (root) variance = f64x2.sqrt(variance);
-    inline.always(storeLanes(out, gap, variance, counted, least));
+    let counted = full;
+    let earlierSum = v128.load(suffix, 16);
+    let earlierSquares = v128.load(suffix, 32);
+    if (gaps) {
+      count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)));
+      counted = f64x2.add(count, v128.load(suffix));
+    }
+    if (gaps && shifts) {
+      const earlier = v128.load(suffix);
+      const shift = v128.and(between, f64x2.gt(f64x2.mul(earlier, count), zero));
+      const shifted = f64x2.add(earlierSum, f64x2.mul(earlier, shift));
+      earlierSquares = f64x2.add(earlierSquares, f64x2.mul(shift, f64x2.add(earlierSum, shifted)));
+      earlierSum = shifted;
+    }
+    const total = f64x2.add(sum, earlierSum);
+    let variance = f64x2.sub(f64x2.mul(counted, f64x2.add(squares, earlierSquares)), f64x2.mul(total, total));
+    // A root and a division wait for the same unit of the processor.
+    if (gaps) variance = f64x2.div(variance, f64x2.mul(counted, f64x2.sub(counted, ddof)));
+    else variance = root ? f64x2.mul(variance, scale) : f64x2.div(variance, divisor);
+    variance = f64x2.pmax(variance, zero);
+    inline.always(storeLanes(out, gap, root ? f64x2.sqrt(variance) : variance, counted, least, gaps));
   }
 }
 
 /** `pmax(best, value)` keeps `best` when the value is NaN. */
-function extremeBlock(block: usize, out: usize, bytes: usize): void {
+function extremeBlock(block: usize, out: usize, bytes: usize, gaps: bool): void {
   const gap = apart;
   const one = f64x2.splat(1);
   const least = f64x2.splat(leastCount);
@@ -121,22 +137,22 @@ function extremeBlock(block: usize, out: usize, bytes: usize): void {
   for (let at = block - 8; at > block - bytes; at -= 8) {
     const value = f64x2.mul(inline.always(loadLanes(at, gap)), sign);
     suffix += SUFFIX_BYTES;
-    v128.store(suffix, (count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)))));
+    if (gaps) v128.store(suffix, (count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)))));
     v128.store(suffix, (best = f64x2.pmax(best, value)), 16);
   }
   count = f64x2.splat(0);
   best = f64x2.splat(-Infinity);
   for (let at = block; at < block + bytes; at += 8, out += 8, suffix -= SUFFIX_BYTES) {
     const value = f64x2.mul(inline.always(loadLanes(at, gap)), sign);
-    count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)));
+    if (gaps) count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)));
     best = f64x2.pmax(best, value);
     const extreme = f64x2.mul(f64x2.pmax(best, v128.load(suffix, 16)), sign);
-    inline.always(storeLanes(out, gap, extreme, f64x2.add(count, v128.load(suffix)), least));
+    inline.always(storeLanes(out, gap, extreme, gaps ? f64x2.add(count, v128.load(suffix)) : count, least, gaps));
   }
 }
 
 /** Places count away from the border of the two blocks, from 1, so a later winner always has a greater one. */
-function positionBlock(block: usize, out: usize, bytes: usize): void {
+function positionBlock(block: usize, out: usize, bytes: usize, gaps: bool): void {
   const gap = apart;
   const zero = f64x2.splat(0);
   const one = f64x2.splat(1);
@@ -152,9 +168,10 @@ function positionBlock(block: usize, out: usize, bytes: usize): void {
     const value = f64x2.mul(inline.always(loadLanes(at, gap)), sign);
     place = f64x2.add(place, one);
     // Until there has been a value, every row wins: the first value may be -Infinity.
-    winner = f64x2.pmax(winner, v128.and(place, v128.or(f64x2.gt(value, best), f64x2.eq(count, zero))));
+    const wins = gaps ? v128.or(f64x2.gt(value, best), f64x2.eq(count, zero)) : f64x2.gt(value, best);
+    winner = f64x2.pmax(winner, v128.and(place, wins));
     suffix += SUFFIX_BYTES;
-    v128.store(suffix, (count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)))));
+    if (gaps) v128.store(suffix, (count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)))));
     v128.store(suffix, (best = f64x2.pmax(best, value)), 16);
     v128.store(suffix, winner, 32);
   }
@@ -164,31 +181,41 @@ function positionBlock(block: usize, out: usize, bytes: usize): void {
     const value = f64x2.mul(inline.always(loadLanes(at, gap)), sign);
     const earlierBack = f64x2.add(place, v128.load(suffix, 32));
     place = f64x2.add(place, one);
-    count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)));
+    if (gaps) count = f64x2.add(count, v128.and(one, f64x2.eq(value, value)));
     winner = f64x2.pmax(winner, v128.and(place, f64x2.ge(value, best)));
     best = f64x2.pmax(best, value);
-    const earlierWins = v128.or(f64x2.gt(v128.load(suffix, 16), best), f64x2.eq(count, zero));
+    let earlierWins = f64x2.gt(v128.load(suffix, 16), best);
+    if (gaps) earlierWins = v128.or(earlierWins, f64x2.eq(count, zero));
     const back = v128.bitselect(earlierBack, f64x2.sub(place, winner), earlierWins);
-    inline.always(storeLanes(out, gap, back, f64x2.add(count, v128.load(suffix)), least));
+    inline.always(storeLanes(out, gap, back, gaps ? f64x2.add(count, v128.load(suffix)) : count, least, gaps));
   }
+}
+
+/** What stands in a place of a sorted window once `leaving` has gone. */
+function closedUp(own: v128, next: v128, leaving: v128): v128 {
+  return v128.bitselect(own, next, f64x2.lt(own, leaving));
 }
 
 /**
  * Takes `leaving` out of a sorted window of vectors and puts `entering` in, in one pass with no search.
- * An infinity lies past the end.
+ * Infinities lie past the end.
  */
 function exchange(sorted: usize, end: usize, leaving: v128, entering: v128): void {
   let before = f64x2.splat(-Infinity);
   let own = v128.load(sorted);
-  for (let at = sorted; at < end; at += 32) {
-    const next = v128.load(at, 16);
-    const after = v128.load(at, 32);
-    const first = v128.bitselect(own, next, f64x2.lt(own, leaving));
-    const second = v128.bitselect(next, after, f64x2.lt(next, leaving));
+  for (let at = sorted; at < end; at += 64) {
+    const b = v128.load(at, 16);
+    const c = v128.load(at, 32);
+    const d = v128.load(at, 48);
+    const first = closedUp(own, b, leaving);
+    const second = closedUp(b, c, leaving);
+    const third = closedUp(c, d, leaving);
+    own = v128.load(at, 64);
     v128.store(at, f64x2.pmax(f64x2.pmin(first, entering), before));
     v128.store(at, f64x2.pmax(f64x2.pmin(second, entering), first), 16);
-    before = second;
-    own = after;
+    v128.store(at, f64x2.pmax(f64x2.pmin(third, entering), second), 32);
+    before = closedUp(d, own, leaving);
+    v128.store(at, f64x2.pmax(f64x2.pmin(before, entering), third), 48);
   }
 }
 
@@ -207,7 +234,7 @@ function medianRows(data: usize, out: usize, bytes: usize): void {
   const end = sorted + 2 * bytes;
   const one = f64x2.splat(1);
   const infinity = f64x2.splat(Infinity);
-  for (let at = sorted; at <= end + 16; at += 16) v128.store(at, infinity);
+  for (let at = sorted; at <= end + 48; at += 16) v128.store(at, infinity);
   let count = f64x2.splat(0);
   for (let at = data - bytes; at < data + gap; at += 8) {
     const entering = inline.always(loadLanes(at, gap));
@@ -251,28 +278,24 @@ function rankRows(data: usize, out: usize, bytes: usize): void {
   }
 }
 
-/** Copies each double over the NaNs that follow it, in place. The one before `data` carries on the last round. */
-export function carry(data: usize, end: usize): void {
-  let last = load<u64>(data - 8);
-  for (let at = data; at < end; at += 8) {
-    const bits = load<u64>(at);
-    const keep = <u64>-(<i64>(bits << 1 > 0xffe0000000000000));
-    store<u64>(at, (last = bits ^ ((bits ^ last) & keep)));
+function hasGap(at: usize, end: usize): bool {
+  for (; at < end; at += 64) {
+    // A sum is NaN if any of its terms is. Opposite infinities, or a NaN past the end, only cost the slower loop.
+    const sum = sumOfFour(v128.load(at), v128.load(at, 16), v128.load(at, 32), v128.load(at, 48));
+    if (v128.any_true(f64x2.ne(sum, sum))) return true;
   }
-  store<u64>(data - 8, last);
+  return false;
 }
 
-/** Replaces each double that equals `old`, or each NaN if `old` is one, in place. */
-export function replace(data: usize, end: usize, old: f64, replacement: f64): void {
-  const sought = f64x2.splat(old);
-  const gaps = f64x2.ne(sought, sought);
-  const fill = f64x2.splat(replacement);
-  for (let at = data; at < end; at += 16) {
-    const value = v128.load(at);
-    v128.store(
-      at,
-      v128.bitselect(fill, value, v128.or(f64x2.eq(value, sought), v128.and(gaps, f64x2.ne(value, value)))),
-    );
+/** `gaps` is a constant where this is inlined, so that blocks without any need no masks and no counts. */
+function scanBlocks(statistic: i32, data: usize, out: usize, bytes: usize, from: usize, to: usize, gaps: bool): void {
+  for (let at = from; at < to; at += bytes) {
+    if (statistic === SUM) inline.always(sumBlock(data + at, out + at, bytes, false, gaps));
+    else if (statistic === MEAN) inline.always(sumBlock(data + at, out + at, bytes, true, gaps));
+    else if (statistic === VARIANCE) inline.always(varianceBlock(data + at, out + at, bytes, false, gaps));
+    else if (statistic === DEVIATION) inline.always(varianceBlock(data + at, out + at, bytes, true, gaps));
+    else if (statistic === EXTREME) inline.always(extremeBlock(data + at, out + at, bytes, gaps));
+    else inline.always(positionBlock(data + at, out + at, bytes, gaps));
   }
 }
 
@@ -296,11 +319,8 @@ export function move(
   if (statistic > POSITION) return rankRows(data, out, bytes);
   // The empty suffix.
   memory.fill(work, 0, SUFFIX_BYTES);
-  for (let offset: usize = 0; offset < apart; offset += bytes) {
-    if (statistic === SUM || statistic === MEAN) sumBlock(data + offset, out + offset, bytes, statistic === MEAN);
-    else if (statistic === VARIANCE || statistic === DEVIATION)
-      varianceBlock(data + offset, out + offset, bytes, statistic === DEVIATION);
-    else if (statistic === EXTREME) extremeBlock(data + offset, out + offset, bytes);
-    else positionBlock(data + offset, out + offset, bytes);
-  }
+  const everywhere = least > <f64>window || hasGap(data, data + 2 * apart);
+  const masked = everywhere ? apart : hasGap(data - bytes, data) ? bytes : 0;
+  inline.always(scanBlocks(statistic, data, out, bytes, 0, masked, true));
+  inline.always(scanBlocks(statistic, data, out, bytes, masked, apart, false));
 }

@@ -14,8 +14,28 @@ const arrayFunctions = { partition, argpartition, rankdata, nanrankdata, push, r
 /** bottleneck's functions, on typed arrays, Series and frames. */
 export type Bn = BnReductions & BnMoving & typeof arrayFunctions;
 
+/** The array functions that have kernels, with `useBottleneck: false` among their options. */
+function withoutKernels(): Partial<Bn> {
+  const switched = Object.entries({ ...bnMoving, partition, argpartition, push, replace });
+  return Object.fromEntries(
+    switched.map(([name, call]) => [
+      name,
+      (a: never, options: unknown = {}) =>
+        (call as (a: never, options: unknown) => unknown)(
+          a,
+          typeof options === 'object' ? { ...options, useBottleneck: false } : options,
+        ),
+    ]),
+  );
+}
+
 export function createBn(accelerator: Accelerator): Bn {
-  return { ...bnReductions(accelerator), ...bnMoving(accelerator === simd), ...arrayFunctions };
+  return {
+    ...bnReductions(accelerator),
+    ...bnMoving,
+    ...arrayFunctions,
+    ...(accelerator === simd ? {} : withoutKernels()),
+  };
 }
 
 /**

@@ -93,3 +93,10 @@ it('replaces in a copy, widening a Series but not an array', () => {
   const whole = Int8Array.of(1);
   expect(bn.push(whole)).not.toBe(whole);
 });
+
+it('shifts and differences along rows', () => {
+  const df = bf.frame({ a: [1, 2], b: [3, 8], c: [6, null] });
+  expect(df.diff(1, { axis: 1 }).toColumns()).toEqual({ a: [NaN, NaN], b: [2, 6], c: [3, NaN] });
+  expect(df.pctChange(1, { axis: 1 }).toColumns()).toEqual({ a: [NaN, NaN], b: [2, 3], c: [1, NaN] });
+  expect(df.shift(-1, { axis: 1, fillValue: 0 }).toColumns()).toEqual({ a: [3, 8], b: [6, NaN], c: [0, 0] });
+});

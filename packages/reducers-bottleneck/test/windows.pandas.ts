@@ -59,11 +59,10 @@ it('agrees with pandas on rolling and expanding', () => {
     code,
     cases.map(([c, [kind, args, options], name]) => [c.values, kind, args, snakeKeys(options), name, argsOf(name)]),
   );
-  expectAgreement(cases, answers, ([c, [kind, args, options], name]) =>
-    buildSeries(bf, c)
-      [kind](...args, options)
-      [name](...argsOf(name)),
-  );
+  expectAgreement(cases, answers, ([c, [kind, args, options], name]) => {
+    const windows = buildSeries(bf, c)[kind](...args, options);
+    return windows[name](...argsOf(name));
+  });
 });
 
 it('agrees with pandas on rank, shift, diff, pctChange and the fills', () => {

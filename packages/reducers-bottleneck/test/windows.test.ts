@@ -180,3 +180,72 @@ describe('bn.move*', () => {
     );
   });
 });
+
+describe('large integers', () => {
+  it('sums each window exactly, and rounds once', () => {
+    const safe = fc.oneof(
+      fc.bigInt(-(2n ** 53n) + 1n, 2n ** 53n - 1n),
+      fc.constantFrom(2n ** 53n - 1n, 1n - 2n ** 53n, 1n),
+    );
+    fc.assert(
+      fc.property(fc.array(safe, { minLength: 4 }), fc.boolean(), (integers, big) => {
+        const values = integers.map((value) => (big ? value * 1023n : value));
+        const s = big ? bf.series(values, { dtype: 'bigint64' }) : bf.series(values.map(Number));
+        const wanted = values.map((_, row) =>
+          Number(values.slice(Math.max(row - 3, 0), row + 1).reduce((a, b) => a + b)),
+        );
+        expect(s.rolling(4, { minPeriods: 1 }).sum().toArray()).toEqual(wanted);
+        expect(bn.moveSum(s, { window: 4, minCount: 1 }).toArray()).toEqual(wanted);
+      }),
+    );
+  });
+
+  it('tells apart bigints that are the same double', () => {
+    const small = [5, 1, null, 3, 9, 2];
+    const [near, far] = [bf.series(small), bf.series(small.map((value) => value && 2n ** 62n + BigInt(value)))];
+    for (const name of ['rank', 'var'])
+      expectClose(far.rolling(3, { minPeriods: 2 })[name](), near.rolling(3, { minPeriods: 2 })[name]().toArray());
+    for (const name of ['moveArgmin', 'moveArgmax', 'moveRank'])
+      expect(bn[name](far, { window: 2 }).toArray()).toEqual(bn[name](near, { window: 2 }).toArray());
+  });
+});
+
+describe('frames of several kinds', () => {
+  const df = bf.frame({ a: [1, 2], text: ['x', 'y'], b: [true, false] });
+
+  it('leaves out text on request, and refuses to rank it against numbers', () => {
+    expect(df.rolling(2).sum({ numericOnly: true }).toColumns()).toEqual({ a: [NaN, 3], b: [NaN, 1] });
+    expect(df.rank({ axis: 1, numericOnly: true }).toColumns()).toEqual({ a: [1.5, 2], b: [1.5, 1] });
+    expect(() => df.rank({ axis: 1 })).toThrow(/cannot mix the columns "a".*"text"/);
+  });
+
+  it.each([
+    [true, 0.5, 1.5],
+    [2n ** 60n, 256.5, 2 ** 60 + 256],
+    [true, 5n, 6],
+    [2n ** 63n, -2048n, 2 ** 63 - 2048],
+  ])('moves along a row of %s and %s', (a, b, wanted) => {
+    expect(
+      bn
+        .moveSum(bf.frame({ a: [a], b: [b] }), { window: 2, axis: 1 })
+        .col('b')
+        .get(0),
+    ).toBe(wanted);
+  });
+});
+
+it('refuses options that it would not follow', () => {
+  const s = bf.series([1, 2, 3]);
+  for (const call of [
+    () => s.rolling(2, { center: 'no' }),
+    () => s.rolling(2).rank({ pct: 'no' }),
+    () => s.rolling(2).count({ window: 1 }),
+    () => s.rolling(2).apply(() => 1, { raw: true }),
+    () => s.rank({ ascending: 0 }),
+    () => s.diff(1, { axis: 1 }),
+    () => s.pctChange(1, { fillMethod: 'pad' }),
+  ])
+    expect(call, String(call)).toThrow(expect.objectContaining({ code: 'BAD_OPTION' }));
+  expect(s.rolling(2).agg('var', { ddof: 0 }).get(1)).toBe(0.25);
+  expect(s.rolling(2).agg('quantile', { q: 1 }).get(1)).toBe(2);
+});

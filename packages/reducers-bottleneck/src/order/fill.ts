@@ -5,6 +5,7 @@ import {
   checkOptions,
   eachColumn,
   holdsNaN,
+  isTypedArray,
   makeColumn,
   perArrayType,
   presentMask,
@@ -12,9 +13,10 @@ import {
   typeOfArray,
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
-import { acrossRows, isByRow, overLanes } from '../lanes.ts';
-import type { AxisOption, Operand } from '../lanes.ts';
-import { rewriteWithSimd } from '../windows/simd.ts';
+import { simd } from '../kernels/accelerator.ts';
+import { carryForward } from '../kernels/rearrange.ts';
+import { acrossRows, checkFlag, hasKernels, isByRow, overLanes } from '../lanes.ts';
+import type { AxisOption, KernelOption, Operand } from '../lanes.ts';
 
 export interface FillOptions extends AxisOption {
   /** The most gaps in a row that one value fills. */
@@ -41,11 +43,11 @@ const carryInto = /* @__PURE__ */ perArrayType(
   },
 );
 
-function fillCells(cells: Column, width: number, limit: number, way: 'forward' | 'backward'): Column {
+function fillCells(cells: Column, width: number, limit: number, way: 'forward' | 'backward', on: boolean): Column {
   if (holdsNaN(cells) && cells.dtype !== 'float16' && !cells.codes && !cells.presence) {
     const values = cells.values as NumberArray;
-    const simple = way === 'forward' && width === values.length && limit >= width && values instanceof Float64Array;
-    const carried = simple ? rewriteWithSimd('carry', values) : undefined;
+    const simple = way === 'forward' && width === values.length && limit >= width;
+    const carried = on && simple && simd.kernelsFor(values) ? carryForward(values) : undefined;
     return makeColumn({
       ...cells,
       values: carried ?? carryInto(new (typeOfArray(values))(values.length), values, width, limit, way),
@@ -65,8 +67,9 @@ function fillCells(cells: Column, width: number, limit: number, way: 'forward' |
 function fill<T extends Table>(call: string, table: T, options: FillOptions, way: 'forward' | 'backward'): T {
   checkOptions(call, options, isFrame(table) ? ['limit', 'axis'] : ['limit']);
   const limit = options.limit === undefined ? Infinity : checkInteger('limit', options.limit, 1);
-  if (isByRow(table, options.axis)) return acrossRows(table, (cells, width) => fillCells(cells, width, limit, way));
-  return eachColumn(table, (column) => fillCells(column, column.length, limit, way));
+  if (isByRow(table, options.axis))
+    return acrossRows(table, (cells, width) => fillCells(cells, width, limit, way, false));
+  return eachColumn(table, (column) => fillCells(column, column.length, limit, way, hasKernels(table)));
 }
 
 /**
@@ -87,11 +90,14 @@ export const bfill = <T extends Table>(table: T, options: FillOptions = {}): T =
  * A copy in which each NaN takes the last number before it, if that is at most `n` places back.
  * @example bn.push(Float64Array.of(5, NaN, NaN), { n: 1 }) // 5, 5, NaN
  */
-export function push<X extends Operand>(a: X, options: AxisOption & { n?: number } = {}): X {
-  checkOptions('bn.push', options, ['n', 'axis']);
+export function push<X extends Operand>(a: X, options: AxisOption & KernelOption & { n?: number } = {}): X {
+  checkOptions('bn.push', options, ['n', 'axis', 'useBottleneck']);
+  const on = checkFlag('useBottleneck', options.useBottleneck, true);
   const limit = options.n == null ? Infinity : checkInteger('n', options.n, 0);
-  const onRows = (cells: Column, width: number): Column => fillCells(cells, width, limit, 'forward');
+  const onRows = (cells: Column, width: number): Column => fillCells(cells, width, limit, 'forward', on);
   const result = overLanes('bn.push', a, options.axis, (lane) => onRows(lane, lane.length), onRows);
   // A Series can share its values with its result, but the caller may change an array.
-  return (result === a ? (a as NumberArray).slice() : result) as X;
+  return (
+    isTypedArray(a) && (result as NumberArray).buffer === a.buffer ? (result as NumberArray).slice() : result
+  ) as X;
 }

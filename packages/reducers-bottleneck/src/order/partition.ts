@@ -5,126 +5,101 @@ import {
   layoutOf,
   makeColumn,
   perArrayType,
-  sequence,
   sortKey,
   takeColumn,
+  typeOfArray,
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
-import { overLanes } from '../lanes.ts';
-import type { AxisOption, Like, Operand } from '../lanes.ts';
+import { quantileInPlace } from '@blockframe/nanops';
+import type { Kernels } from '@blockframe/nanops';
+import { simd } from '../kernels/accelerator.ts';
+import { dealAround } from '../kernels/rearrange.ts';
+import { checkFlag, overLanes } from '../lanes.ts';
+import type { AxisOption, KernelOption, Like, Operand } from '../lanes.ts';
 
-export interface PartitionOptions extends AxisOption {
+export interface PartitionOptions extends AxisOption, KernelOption {
   /** The position that gets the value it would have if all were sorted. */
   kth: number;
 }
 
-/**
- * Moves the values below `pivot` (with `orEqual`, up to it) to the front of a range, and returns where they end.
- * Every value is swapped and only a small one advances, so there is no branch to mispredict. NaN stays behind.
- */
-const splitRange = /* @__PURE__ */ perArrayType(
-  (
-    values: NumberArray,
-    rows: Int32Array | null,
-    low: number,
-    high: number,
-    pivot: number,
-    orEqual: boolean,
-  ): number => {
-    let front = low;
-    for (let i = low; i < high; i++) {
-      const value = values[i];
-      values[i] = values[front];
-      values[front] = value;
-      if (rows !== null) {
-        const row = rows[i];
-        rows[i] = rows[front];
-        rows[front] = row;
+// Selection finds the value of rank `kth`, and one more pass deals the values around it. A rank among the gaps
+// takes Infinity as its pivot, which leaves just them behind it.
+
+/** A fraction whose lower neighbour is the value of rank `kth`, whichever way it is rounded. */
+const shareOf = (kth: number, count: number): number => Math.min((kth + 0.5) / (count - 1), 1);
+
+/** `dealAround` for each run of `width` values, on plain loops. */
+const dealRuns = /* @__PURE__ */ perArrayType(
+  (keys: NumberArray, out: NumberArray, width: number, kth: number, result: 'values' | 'positions'): void => {
+    const present = new Float64Array(width);
+    for (let start = 0; start < keys.length; start += width) {
+      let count = 0;
+      for (let i = start; i < start + width; i++) count += +((present[count] = keys[i]) >= -Infinity);
+      const pivot = kth < count ? quantileInPlace(present, 0, count, shareOf(kth, count), 'lower') : Infinity;
+      let front = start;
+      let back = start + width - 1;
+      let ties = 0;
+      // Each value goes to all three places and only one advances, which leaves no branch to mispredict.
+      for (let i = start; i < start + width; i++) {
+        const key = keys[i];
+        const item = result === 'values' ? key : i - start;
+        out[front] = out[back] = present[ties] = item;
+        const less = +(key < pivot);
+        const atMost = +(key <= pivot);
+        front += less;
+        ties += atMost - less;
+        back -= 1 - atMost;
       }
-      if (orEqual) front += +(value <= pivot);
-      else front += +(value < pivot);
+      for (let i = 0; i < ties; i++) out[front + i] = present[i];
     }
-    return front;
   },
 );
 
-const SAMPLED_FROM = 256;
-
-/** A value from the range just past `kth` on the side with more values, so that the split drops most of them. */
-function choosePivot(values: NumberArray, low: number, high: number, kth: number): number {
-  const size = high - low;
-  // A multiplicative hash of the range, so that no ordinary pattern in the data lines up with the picks.
-  const pick = (draw: number): number =>
-    values[low + Math.floor(((Math.imul(draw + size, 0x9e3779b1) >>> 0) / 2 ** 32) * size)];
-  if (size < SAMPLED_FROM) return pick(low);
-  const sample = new Float64Array(Math.floor(Math.sqrt(size)));
-  for (let i = 0; i < sample.length; i++) sample[i] = pick(i);
-  const share = (kth - low) / size;
-  const margin = (share < 0.5 ? 1 : -1) * (1 + 2 * Math.sqrt(sample.length * share * (1 - share)));
-  const place = Math.round(share * (sample.length - 1) + margin);
-  select(sample, null, 0, sample.length, place);
-  return sample[place];
+function pivotOf(keys: NumberArray, kth: number, kernels: Kernels): number {
+  const count = kernels.count(keys);
+  return kth < count ? kernels.select(keys, [shareOf(kth, count)]).neighbours[0] : Infinity;
 }
 
-/** Quickselect in place, which moves `rows` along with the values. NaN counts as the greatest value. */
-function select(values: NumberArray, rows: Int32Array | null, low: number, high: number, kth: number): void {
-  while (high - low > 1) {
-    const pivot = choosePivot(values, low, high, kth);
-    const isGap = pivot !== pivot;
-    const smaller = splitRange(values, rows, low, high, isGap ? Infinity : pivot, isGap);
-    if (kth < smaller) high = smaller;
-    else if (isGap) return;
-    else if (smaller > low) low = smaller;
-    else {
-      // The pivot was the least value: set its equals aside, or few-valued data would never shrink.
-      low = splitRange(values, rows, low, high, pivot, true);
-      if (kth < low) return;
-    }
-  }
+interface Request {
+  readonly kth: number;
+  readonly accelerated: boolean;
 }
 
-function checkKth(kth: number, width: number): void {
+function deal(
+  keys: NumberArray,
+  width: number,
+  { kth, accelerated }: Request,
+  result: 'values' | 'positions',
+): NumberArray {
   if (kth >= width) throw new BlockframeError('BAD_OPTION', `kth (${kth}) must be less than the length (${width}).`);
+  const out = result === 'values' ? new (typeOfArray(keys))(keys.length) : new Int32Array(keys.length);
+  const kernels = accelerated && width === keys.length && simd.kernelsFor(keys);
+  if (kernels) dealAround(keys, pivotOf(keys, kth, kernels), out, result === 'positions');
+  else dealRuns(keys, out, width, kth, result);
+  return out;
 }
 
-/** The positions that partition each run of `width` cells. */
-function partitioningRows(cells: Column, width: number, kth: number): Int32Array {
-  checkKth(kth, width);
-  const rows = sequence(cells.length);
-  const keys = sortKey(cells).slice();
-  for (let start = 0; start < cells.length; start += width) select(keys, rows, start, start + width, start + kth);
-  return rows;
+function partitionCells(cells: Column, width: number, request: Request): Column {
+  if (layoutOf(cells) === 'numbers' && !cells.codes && !cells.presence)
+    return makeColumn({ ...cells, values: deal(cells.values as NumberArray, width, request, 'values') });
+  const rows = deal(sortKey(cells), width, request, 'positions') as Int32Array;
+  for (let i = width; i < rows.length; i++) rows[i] += i - (i % width);
+  return takeColumn(cells, rows);
 }
 
-function partitionCells(cells: Column, width: number, kth: number): Column {
-  if (layoutOf(cells) !== 'numbers' || cells.codes || cells.presence)
-    return takeColumn(cells, partitioningRows(cells, width, kth));
-  checkKth(kth, width);
-  const values = (cells.values as NumberArray).slice();
-  for (let start = 0; start < cells.length; start += width) select(values, null, start, start + width, start + kth);
-  return makeColumn({ ...cells, values });
-}
-
-function argpartitionCells(cells: Column, width: number, kth: number): Column {
-  const rows = partitioningRows(cells, width, kth);
-  if (width < rows.length) for (let i = 0; i < rows.length; i++) rows[i] %= width;
-  return makeColumn({ dtype: 'int32', values: rows });
-}
+const argpartitionCells = (cells: Column, width: number, request: Request): Column =>
+  makeColumn({ dtype: 'int32', values: deal(sortKey(cells), width, request, 'positions') });
 
 function overRuns(call: string, a: Operand, options: PartitionOptions, run: typeof partitionCells): unknown {
-  checkOptions(call, options, ['kth', 'axis']);
+  checkOptions(call, options, ['kth', 'axis', 'useBottleneck']);
   const kth = checkInteger('kth', options?.kth, 0);
-  return overLanes(
-    call,
-    a,
-    options.axis,
-    (lane) => run(lane, lane.length, kth),
-    (cells, width) => run(cells, width, kth),
-  );
+  const request = { kth, accelerated: checkFlag('useBottleneck', options.useBottleneck, true) };
+  const onRows = (cells: Column, width: number): Column => run(cells, width, request);
+  return overLanes(call, a, options.axis, (lane) => onRows(lane, lane.length), onRows);
 }
 
 /**
- * A copy with the `kth` smallest value at `kth`, nothing greater before it and nothing smaller after. Gaps go last.
+ * A copy with the `kth` smallest value at `kth`, nothing greater before it and nothing smaller after. A gap counts as the greatest.
  * @example bn.partition(Int32Array.of(3, 1, 2), { kth: 1 }) // 1, 2, 3
  */
 export const partition = <X extends Operand>(a: X, options: PartitionOptions): X =>

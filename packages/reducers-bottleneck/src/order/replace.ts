@@ -12,13 +12,15 @@ import {
   quote,
   scalarColumn,
   toNumbers,
+  typeOfArray,
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
-import { overLanes } from '../lanes.ts';
-import type { Operand } from '../lanes.ts';
-import { rewriteWithSimd } from '../windows/simd.ts';
+import { simd } from '../kernels/accelerator.ts';
+import { replaceAll } from '../kernels/rearrange.ts';
+import { checkFlag, overLanes } from '../lanes.ts';
+import type { KernelOption, Operand } from '../lanes.ts';
 
-export interface ReplaceOptions {
+export interface ReplaceOptions extends KernelOption {
   /** The value to find; NaN finds the gaps. */
   old: number | bigint;
   new: number | bigint;
@@ -32,9 +34,9 @@ const replaceGaps = /* @__PURE__ */ perArrayType((values: NumberArray, pair: Num
   }
 });
 
-function replaceInCopy(values: NumberArray, old: number, replacement: number): NumberArray {
-  const rewritten = values instanceof Float64Array ? rewriteWithSimd('replace', values, old, replacement) : undefined;
-  if (rewritten) return rewritten;
+function replaceInCopy(values: NumberArray, old: number, replacement: number, on: boolean): NumberArray {
+  const mayOccur = Object.is(new (typeOfArray(values))(1).fill(old)[0] + 0, old + 0);
+  if (on && mayOccur && simd.kernelsFor(values)) return replaceAll(values, old, replacement);
   const copy = values.slice();
   if (old === old) replaceValue(copy, old, replacement);
   else if (copy instanceof Float64Array || copy instanceof Float32Array)
@@ -47,7 +49,7 @@ const replaceValue = /* @__PURE__ */ perArrayType((values: NumberArray, old: num
 });
 
 /** A typed array cannot widen, so the new value must fit it. */
-function replaceInArray(lane: Column, old: number | bigint, replacement: number | bigint): Column {
+function replaceInArray(lane: Column, old: number | bigint, replacement: number | bigint, on: boolean): Column {
   const fitted = castColumn(scalarColumn(replacement), lane.dtype);
   if (
     fitted.presence &&
@@ -60,8 +62,10 @@ function replaceInArray(lane: Column, old: number | bigint, replacement: number 
     const { values } = replaceInColumn(lane, old, fitted);
     return makeColumn({ ...lane, values: (values as NumberArray).slice() });
   }
+  if (typeof old === 'bigint' && BigInt(Number(old)) !== old)
+    return makeColumn({ ...lane, values: (lane.values as NumberArray).slice() });
   const sought = lane.dtype === 'float32' ? Math.fround(Number(old)) : Number(old);
-  return makeColumn({ ...lane, values: replaceInCopy(lane.values as NumberArray, sought, toNumbers(fitted)[0]) });
+  return makeColumn({ ...lane, values: replaceInCopy(lane.values as NumberArray, sought, toNumbers(fitted)[0], on) });
 }
 
 function replaceInColumn(lane: Column, old: number | bigint, replacement: Column): Column {
@@ -78,16 +82,17 @@ function replaceInColumn(lane: Column, old: number | bigint, replacement: Column
  * @example bn.replace(Float64Array.of(1, NaN), { old: NaN, new: 0 }) // 1, 0
  */
 export function replace<X extends Operand>(a: X, options: ReplaceOptions): X {
-  checkOptions('bn.replace', options, ['old', 'new']);
+  checkOptions('bn.replace', options, ['old', 'new', 'useBottleneck']);
   for (const name of ['old', 'new'] as const) {
     const value = options?.[name];
     if (typeof value !== 'number' && typeof value !== 'bigint') {
       throw new BlockframeError('BAD_OPTION', `bn.replace needs a number as ${name}, not ${quote(value)}.`);
     }
   }
+  const on = checkFlag('useBottleneck', options.useBottleneck, true);
   const onLane = (lane: Column): Column =>
     isTypedArray(a)
-      ? replaceInArray(lane, options.old, options.new)
+      ? replaceInArray(lane, options.old, options.new, on)
       : replaceInColumn(lane, options.old, scalarColumn(options.new));
   return overLanes('bn.replace', a, 0, onLane, onLane) as X;
 }

@@ -1,9 +1,11 @@
 import type { FrameData, SeriesData, Table } from '@blockframe/core';
 import {
   checkInteger,
+  checkNumeric,
   checkOptions,
   chooseRows,
   columnFromValues,
+  columnsOf,
   computeColumns,
   concatColumns,
   eachColumn,
@@ -11,16 +13,18 @@ import {
   presenceFromRows,
   scalarColumn,
   sliceColumn,
+  withColumns,
 } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
-import type { Like } from '../lanes.ts';
+import { isByRow } from '../lanes.ts';
+import type { AxisOption, Like } from '../lanes.ts';
+
+const gapsLike = (column: Column, length: number): Column =>
+  makeColumn({ ...sliceColumn(column, 0, 0), presence: presenceFromRows(new Int32Array(0), length) });
 
 /** `column` with `|periods|` gaps before it, or after it if `periods` is negative. */
 function padded(column: Column, periods: number): Column {
-  const gaps = makeColumn({
-    ...sliceColumn(column, 0, 0),
-    presence: presenceFromRows(new Int32Array(0), Math.abs(periods)),
-  });
+  const gaps = gapsLike(column, Math.abs(periods));
   if (!(column.values instanceof Float64Array) || column.codes || column.presence) {
     return concatColumns(periods > 0 ? [gaps, column] : [column, gaps]);
   }
@@ -30,14 +34,12 @@ function padded(column: Column, periods: number): Column {
   return makeColumn({ ...column, values });
 }
 
+type Combine = (own: Column, earlier: Column, name: string | null) => Column;
+
 /** Combines each row with the one `periods` before it; rows that have none become gaps. */
-function withEarlier<T extends Table>(
-  table: T,
-  periods: number,
-  combine: (own: Column, earlier: Column, name: string | null) => Column,
-): T {
+function withEarlierRows<T extends Table>(table: T, periods: number, combine: Combine): T {
   const { length } = table.labels;
-  const steps = Math.max(-length, Math.min(checkInteger('periods', periods), length));
+  const steps = Math.max(-length, Math.min(periods, length));
   const [ahead, behind] = [Math.max(steps, 0), Math.max(-steps, 0)];
   return eachColumn(table, (column, name) =>
     padded(
@@ -47,33 +49,66 @@ function withEarlier<T extends Table>(
   );
 }
 
+/** The same along either axis. Along rows, a column with none before it meets gaps of its own dtype. */
+function withEarlier<T extends Table>(table: T, periods: number, axis: unknown, combine: Combine): T {
+  checkInteger('periods', periods);
+  if (!isByRow(table, axis)) return withEarlierRows(table, periods, combine);
+  const { columns, data } = table as FrameData;
+  const combined = data.map((own, i) => combine(own, data[i - periods] ?? gapsLike(own, own.length), columns[i]));
+  return withColumns(table, combined);
+}
+
 /**
  * Moves the values down by `periods` rows, or up if it is negative. The labels and the dtype stay.
  * @example shift(prices, 1, { fillValue: 0 })
  */
-export function shift<T extends Table>(table: T, periods: number = 1, options: { fillValue?: unknown } = {}): T {
-  checkOptions('shift', options, ['fillValue']);
-  const shifted = withEarlier(table, periods, (_, earlier) => earlier);
-  if (options.fillValue === undefined) return shifted;
-  const kept = new Uint8Array(table.labels.length).fill(1, Math.max(periods, 0), periods < 0 ? periods : undefined);
-  return eachColumn(shifted, (column) => chooseRows(column, kept, scalarColumn(options.fillValue, column)));
+export function shift<T extends Table>(
+  table: T,
+  periods: number = 1,
+  options: AxisOption & { fillValue?: unknown } = {},
+): T {
+  checkOptions('shift', options, ['fillValue', 'axis']);
+  const { axis, fillValue } = options;
+  const shifted = withEarlier(table, periods, axis, (_, earlier) => earlier);
+  if (fillValue === undefined) return shifted;
+  const kept = new Uint8Array(table.labels.length);
+  const fill = (column: Column): Column => chooseRows(column, kept, scalarColumn(fillValue, column));
+  if (isByRow(table, axis)) {
+    const filled = columnsOf(shifted).map((column, i, all) => (all[i - periods] ? column : fill(column)));
+    return withColumns(shifted, filled);
+  }
+  kept.fill(1, Math.max(periods, 0), periods < 0 ? periods : undefined);
+  return eachColumn(shifted, fill);
 }
 
 /**
  * Each value less the one `periods` rows before. Dates give a timedelta.
  * @example diff(totals)
  */
-export function diff<X extends SeriesData | FrameData>(table: X, periods: number = 1): Like<X, never> {
-  return withEarlier(table, periods, (own, earlier, name) => computeColumns('sub', own, earlier, name)) as never;
+export function diff<X extends SeriesData | FrameData>(
+  table: X,
+  periods: number = 1,
+  options: AxisOption = {},
+): Like<X, never> {
+  checkOptions('diff', options, ['axis']);
+  return withEarlier(table, periods, options.axis, (own, earlier, name) =>
+    computeColumns('sub', own, earlier, name),
+  ) as never;
 }
 
 /**
  * The relative change from the value `periods` rows before. Gaps are not filled first.
  * @example pctChange(prices) // 0.1 for a rise of 10%
  */
-export function pctChange<X extends SeriesData | FrameData>(table: X, periods: number = 1): Like<X, never> {
+export function pctChange<X extends SeriesData | FrameData>(
+  table: X,
+  periods: number = 1,
+  options: AxisOption = {},
+): Like<X, never> {
+  checkOptions('pctChange', options, ['axis']);
   const one = columnFromValues([1]);
-  return withEarlier(table, periods, (own, earlier, name) =>
-    computeColumns('sub', computeColumns('div', own, earlier, name), one, name),
-  ) as never;
+  return withEarlier(table, periods, options.axis, (own, earlier, name) => {
+    checkNumeric('pctChange', own, name);
+    return computeColumns('sub', computeColumns('div', own, earlier, name), one, name);
+  }) as never;
 }

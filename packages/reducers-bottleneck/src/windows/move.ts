@@ -1,12 +1,13 @@
 import { BlockframeError } from '@blockframe/core';
-import { checkInteger, checkOptions, toNumbers } from '@blockframe/core/kit';
+import { checkInteger, checkOptions } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
-import { floatColumn, overLanes } from '../lanes.ts';
-import type { AxisOption, Like, Operand } from '../lanes.ts';
+import { checkFlag, floatColumn, overLanes } from '../lanes.ts';
+import type { AxisOption, KernelOption, Like, Operand } from '../lanes.ts';
+import { moveExactly } from './exact.ts';
 import { moveStatistic } from './moving.ts';
 import type { Statistic } from './moving.ts';
 
-export interface MoveOptions extends AxisOption {
+export interface MoveOptions extends AxisOption, KernelOption {
   /** The number of rows in a window; at most the length of the data. */
   window: number;
   /** A window with fewer values gives NaN. By default, `window`. */
@@ -60,9 +61,15 @@ function moveAlongRows(
   return moved.subarray(0, cells.length);
 }
 
-function moveFunction(statistic: Statistic, simd: boolean): MoveFunction<MoveVarianceOptions> {
+function moveFunction(statistic: Statistic): MoveFunction<MoveVarianceOptions> {
   const call = `bn.move${statistic[0].toUpperCase()}${statistic.slice(1)}`;
-  const known = ['window', 'minCount', 'axis', ...(statistic === 'var' || statistic === 'std' ? ['ddof'] : [])];
+  const known = [
+    'window',
+    'minCount',
+    'axis',
+    'useBottleneck',
+    ...(statistic === 'var' || statistic === 'std' ? ['ddof'] : []),
+  ];
   return (a, options) => {
     checkOptions(call, options, known);
     const window = checkInteger('window', options?.window, 1);
@@ -70,33 +77,31 @@ function moveFunction(statistic: Statistic, simd: boolean): MoveFunction<MoveVar
     const ddof = checkInteger('ddof', options.ddof ?? 0, 0);
     if (minCount > window)
       throw new BlockframeError('BAD_OPTION', `minCount (${minCount}) cannot exceed the window (${window}).`);
-    const move = (values: NumberArray): Float64Array => moveStatistic(statistic, values, window, minCount, ddof, simd);
-    const numbersOf = (lane: Column, length: number): NumberArray => {
-      if (window <= length) return toNumbers(lane);
-      throw new BlockframeError(
-        'BAD_OPTION',
-        `${call}: the window (${window}) is longer than the data (${length}). rolling() allows that.`,
-      );
+    const simd = checkFlag('useBottleneck', options.useBottleneck, true);
+    const moveLane = (lane: Column, width: number): Column => {
+      if (window > width) {
+        const message = `${call}: the window (${window}) is longer than the data (${width}). rolling() allows that.`;
+        throw new BlockframeError('BAD_OPTION', message);
+      }
+      const moved = moveExactly(statistic, lane, window, (values) => {
+        const move = (part: NumberArray): Float64Array => moveStatistic(statistic, part, window, minCount, ddof, simd);
+        return width === lane.length ? move(values) : moveAlongRows(values, width, window - 1, move);
+      });
+      return floatColumn(moved);
     };
-    return overLanes(
-      call,
-      a,
-      options.axis,
-      (lane) => floatColumn(move(numbersOf(lane, lane.length))),
-      (cells, width) => floatColumn(moveAlongRows(numbersOf(cells, width), width, window - 1, move)),
-    ) as never;
+    return overLanes(call, a, options.axis, (lane) => moveLane(lane, lane.length), moveLane) as never;
   };
 }
 
-export const bnMoving = (simd: boolean): BnMoving => ({
-  moveSum: moveFunction('sum', simd),
-  moveMean: moveFunction('mean', simd),
-  moveVar: moveFunction('var', simd),
-  moveStd: moveFunction('std', simd),
-  moveMin: moveFunction('min', simd),
-  moveMax: moveFunction('max', simd),
-  moveArgmin: moveFunction('argmin', simd),
-  moveArgmax: moveFunction('argmax', simd),
-  moveMedian: moveFunction('median', simd),
-  moveRank: moveFunction('rank', simd),
-});
+export const bnMoving: BnMoving = {
+  moveSum: /* @__PURE__ */ moveFunction('sum'),
+  moveMean: /* @__PURE__ */ moveFunction('mean'),
+  moveVar: /* @__PURE__ */ moveFunction('var'),
+  moveStd: /* @__PURE__ */ moveFunction('std'),
+  moveMin: /* @__PURE__ */ moveFunction('min'),
+  moveMax: /* @__PURE__ */ moveFunction('max'),
+  moveArgmin: /* @__PURE__ */ moveFunction('argmin'),
+  moveArgmax: /* @__PURE__ */ moveFunction('argmax'),
+  moveMedian: /* @__PURE__ */ moveFunction('median'),
+  moveRank: /* @__PURE__ */ moveFunction('rank'),
+};

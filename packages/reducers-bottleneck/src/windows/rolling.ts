@@ -1,6 +1,7 @@
 import { BlockframeError } from '@blockframe/core';
 import type { Rolling, Table } from '@blockframe/core';
 import { checkInteger, checkOptions, makeReceiver } from '@blockframe/core/kit';
+import { checkFlag } from '../lanes.ts';
 import type { Like } from '../lanes.ts';
 
 export interface RollingOptions {
@@ -42,7 +43,7 @@ export function rolling<X extends Table>(table: X, window: number, options: Roll
   if (minPeriods > window) {
     throw new BlockframeError('BAD_OPTION', `minPeriods (${minPeriods}) cannot exceed the window (${window}).`);
   }
-  const ahead = options.center ? Math.floor((window - 1) / 2) : 0;
+  const ahead = checkFlag('center', options.center, false) ? Math.floor((window - 1) / 2) : 0;
   return windowsOf(table, window - 1 - ahead, ahead, minPeriods);
 }
 

@@ -1,22 +1,5 @@
-import { compileWasm, createWasmMemory, typeOfArray } from '@blockframe/core/kit';
 import type { NumberArray } from '@blockframe/core/kit';
-import { wasmBase64 } from '../generated/windows.ts';
-
-/** What assembly/windows.ts exports. Addresses are in bytes. */
-interface Exports {
-  move(
-    statistic: number,
-    data: number,
-    out: number,
-    work: number,
-    window: number,
-    blocks: number,
-    least: number,
-    extra: number,
-  ): void;
-  carry(data: number, end: number): void;
-  replace(data: number, end: number, old: number, replacement: number): void;
-}
+import { DATA, scratchMachine } from '../kernels/module.ts';
 
 /** The kernels' numbers for the statistics. */
 const KERNELS: Readonly<Record<string, number>> = {
@@ -38,21 +21,10 @@ const LONGEST_ORDERED_WINDOW = 240;
 /** A round's input and output then stay in the fastest cache. */
 const ROWS_A_LANE = 1000;
 
-// Places in the memory, in doubles. The odd offset keeps input and output out of the same cache sets.
-const INPUT = 8;
+// Places in the scratch memory, in doubles. The odd offset keeps input and output out of the same cache sets.
+const INPUT = DATA / 8;
 const OUTPUT = INPUT + 3 * LONGEST_WINDOW + 200;
 const WORK = OUTPUT + 2 * LONGEST_WINDOW + 200;
-const END = WORK + 6 * LONGEST_WINDOW;
-
-let machine: { exports: Exports; doubles: Float64Array } | null | undefined;
-
-function startMachine(): typeof machine {
-  const start = compileWasm<Exports>(wasmBase64);
-  const memory = start && createWasmMemory(8 * END);
-  return memory ? { exports: start(memory), doubles: new Float64Array(memory.buffer) } : null;
-}
-
-const sharedMachine = (): typeof machine => (machine === undefined ? (machine = startMachine()) : machine);
 
 /** Streams the values through the kernel. Undefined if there is none for this window or runtime. */
 export function moveWithSimd(
@@ -64,7 +36,7 @@ export function moveWithSimd(
 ): Float64Array | undefined {
   const kernel = KERNELS[statistic];
   const ordered = statistic === 'median' || statistic === 'rank';
-  const running = window <= (ordered ? LONGEST_ORDERED_WINDOW : LONGEST_WINDOW) && sharedMachine();
+  const running = window <= (ordered ? LONGEST_ORDERED_WINDOW : LONGEST_WINDOW) && scratchMachine();
   if (!running) return undefined;
   const { exports, doubles } = running;
   const spread = statistic === 'var' || statistic === 'std';
@@ -89,27 +61,6 @@ export function moveWithSimd(
       extra,
     );
     out.set(doubles.subarray(OUTPUT, OUTPUT + rows), start);
-  }
-  return out;
-}
-
-/** A copy that has been through `carry`, or through `replace` with `old` and `replacement`. Undefined with no WebAssembly. */
-export function rewriteWithSimd(
-  kernel: 'carry' | 'replace',
-  values: NumberArray,
-  old: number = 0,
-  replacement: number = 0,
-): NumberArray | undefined {
-  const running = sharedMachine();
-  if (!running) return undefined;
-  const { exports, doubles } = running;
-  const out = new (typeOfArray(values))(values.length);
-  doubles[INPUT - 1] = NaN;
-  for (let start = 0; start < values.length; start += 4 * ROWS_A_LANE) {
-    const part = values.subarray(start, start + 4 * ROWS_A_LANE);
-    doubles.set(part, INPUT);
-    exports[kernel](8 * INPUT, 8 * (INPUT + part.length), old, replacement);
-    out.set(doubles.subarray(INPUT, INPUT + part.length), start);
   }
   return out;
 }

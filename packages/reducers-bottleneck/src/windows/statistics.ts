@@ -13,13 +13,13 @@ import {
   presentMask,
   sliceColumn,
   sliceLabels,
-  toNumbers,
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
-import { readSettings } from '@blockframe/nanops';
-import type { Interpolation } from '@blockframe/nanops';
-import { simd } from '../kernels/accelerator.ts';
-import { floatColumn } from '../lanes.ts';
+import { DEFAULTS, readSettings } from '@blockframe/nanops';
+import type { Interpolation, Settings } from '@blockframe/nanops';
+import { checkFlag, chosenPart, floatColumn, hasKernels } from '../lanes.ts';
+import type { KernelOption } from '../lanes.ts';
+import { moveExactly } from './exact.ts';
 import { moveStatistic } from './moving.ts';
 import type { Statistic } from './moving.ts';
 import { movingQuantile } from './quantile.ts';
@@ -38,52 +38,72 @@ function move({ behind, ahead }: Windows, values: NumberArray, minCount: number,
   return moving(longer, behind + 1 + ahead, minCount).subarray(ahead);
 }
 
-function statistic(call: string, windows: Windows, moving: Moving): Table {
-  return eachColumn(windows.table, (column, name) => {
+export interface StatisticOptions extends KernelOption {
+  /** Leave out a frame's columns that are not numbers or booleans. */
+  numericOnly?: boolean;
+}
+
+const STATISTIC_OPTIONS = ['numericOnly', 'useBottleneck'];
+
+function statistic(
+  call: Statistic | 'quantile',
+  windows: Windows,
+  options: StatisticOptions | undefined,
+  moving: Moving,
+): Table {
+  const size = windows.behind + 1 + windows.ahead;
+  const moveAll = (values: NumberArray): Float64Array => move(windows, values, windows.minPeriods, moving);
+  return eachColumn(chosenPart(windows.table, options?.numericOnly), (column, name) => {
     checkNumeric(`rolling ${call}`, column, name);
-    return floatColumn(move(windows, toNumbers(column), windows.minPeriods, moving));
+    return floatColumn(moveExactly(call === 'quantile' ? 'median' : call, column, size, moveAll));
   });
 }
 
-function movingFor({ table }: Windows, name: Statistic, ddof: number = 0): Moving {
-  const accelerated = table.engine.registry.kernels.get('reductions') === simd;
+function movingFor({ table }: Windows, name: Statistic, { ddof, useBottleneck }: Settings = DEFAULTS): Moving {
+  const accelerated = useBottleneck && hasKernels(table);
   return (values, window, least) => moveStatistic(name, values, window, least, ddof, accelerated);
 }
 
 const named =
   (name: Statistic) =>
-  (windows: Windows, options?: { ddof?: number }): Table => {
-    const { ddof } = readSettings(`rolling ${name}`, options, name === 'var' || name === 'std' ? ['ddof'] : []);
-    return statistic(name, windows, movingFor(windows, name, ddof));
+  (windows: Windows, options?: StatisticOptions & { ddof?: number }): Table => {
+    const known = name === 'var' || name === 'std' ? ['ddof', ...STATISTIC_OPTIONS] : STATISTIC_OPTIONS;
+    return statistic(name, windows, options, movingFor(windows, name, readSettings(`rolling ${name}`, options, known)));
   };
 
-function quantile(windows: Windows, q: number, options?: { interpolation?: Interpolation }): Table {
-  checkOptions('rolling quantile', options, ['interpolation']);
-  const settings = readSettings('rolling quantile', { ...options, q: q ?? null }, ['interpolation', 'q']);
-  return statistic('quantile', windows, (values, window, least) =>
+function quantile(windows: Windows, q: number, options?: StatisticOptions & { interpolation?: Interpolation }): Table {
+  const known = ['interpolation', ...STATISTIC_OPTIONS];
+  checkOptions('rolling quantile', options, known);
+  const settings = readSettings('rolling quantile', { ...options, q: q ?? null }, [...known, 'q']);
+  return statistic('quantile', windows, options, (values, window, least) =>
     movingQuantile(values, window, least, settings.q, settings.interpolation),
   );
 }
 
-export interface RollingRankOptions {
+export interface RollingRankOptions extends StatisticOptions {
   method?: 'average' | 'min' | 'max';
   ascending?: boolean;
   pct?: boolean;
 }
 
 function rank(windows: Windows, options: RollingRankOptions = {}): Table {
-  checkOptions('rolling rank', options, ['method', 'ascending', 'pct']);
-  const { method = 'average', ascending = true, pct = false } = options;
+  checkOptions('rolling rank', options, ['method', 'ascending', 'pct', ...STATISTIC_OPTIONS]);
+  const { method = 'average' } = options;
+  const ascending = checkFlag('ascending', options.ascending, true);
+  const pct = checkFlag('pct', options.pct, false);
   const shareOfTies = { min: 0, average: 0.5, max: 1 }[checkChoice('method', method, ['average', 'min', 'max'])];
   const score = (smaller: number, equal: number, count: number): number =>
     ((ascending ? smaller : count - smaller - equal) + 1 + shareOfTies * (equal - 1)) / (pct ? count : 1);
-  return statistic('rank', windows, (values, window, least) => movingRank(values, window, least, windows.ahead, score));
+  return statistic('rank', windows, options, (values, window, least) =>
+    movingRank(values, window, least, windows.ahead, score),
+  );
 }
 
 /** Here `minPeriods` counts rows, gaps included, as in pandas. Any dtype will do. */
-function count(windows: Windows): Table {
-  return eachColumn(windows.table, (column) =>
-    floatColumn(move(windows, presentMask(column), windows.minPeriods, movingFor(windows, 'sum'))),
+function count(windows: Windows, options?: StatisticOptions): Table {
+  const settings = readSettings('rolling count', options, STATISTIC_OPTIONS);
+  return eachColumn(chosenPart(windows.table, settings.numericOnly), (column) =>
+    floatColumn(move(windows, presentMask(column), windows.minPeriods, movingFor(windows, 'sum', settings))),
   );
 }
 
@@ -108,14 +128,15 @@ function reduceWindows(
   return columnFromValues(results);
 }
 
-function apply(windows: Windows, reduce: (window: SeriesData) => unknown): Table {
+function apply(windows: Windows, reduce: (window: SeriesData) => unknown, options?: never): Table {
+  checkOptions('rolling apply', options, []);
   if (typeof reduce !== 'function')
     throw new BlockframeError('BAD_INPUT', 'rolling apply takes a function. For a name, use agg.');
   return eachColumn(windows.table, (column, name) => reduceWindows(windows, column, name, reduce));
 }
 
 /** The statistics that need no argument, each with an algorithm that does not revisit its windows. */
-const BUILT_IN: Readonly<Record<string, (windows: Windows) => Table>> = {
+const BUILT_IN: Readonly<Record<string, (windows: Windows, options?: object) => Table>> = {
   sum: named('sum'),
   mean: named('mean'),
   var: named('var'),
@@ -127,17 +148,17 @@ const BUILT_IN: Readonly<Record<string, (windows: Windows) => Table>> = {
   rank,
 };
 
-function agg(windows: Windows, names: string | readonly string[]): Table {
+function agg(windows: Windows, names: string | readonly string[], options?: object): Table {
   const { table } = windows;
   if (typeof names === 'string') {
-    if (Object.hasOwn(BUILT_IN, names)) return BUILT_IN[names](windows);
+    if (Object.hasOwn(BUILT_IN, names)) return BUILT_IN[names](windows, options);
     const reducer = lookUp(table.engine.registry, 'reducers', names);
-    return apply(windows, (window) => reducer.reduce(window));
+    return apply(windows, (window) => reducer.reduce(window, options as never));
   }
   if (!Array.isArray(names) || !isSeries(table)) {
     throw new BlockframeError('BAD_INPUT', "rolling agg takes a reducer's name or, on a Series, a list of names.");
   }
-  const data = names.map((name) => (agg(windows, name) as SeriesData).column);
+  const data = names.map((name) => (agg(windows, name, options) as SeriesData).column);
   return makeFrame(table, names, data, table.labels);
 }
 

@@ -7,8 +7,8 @@ import tseslint from 'typescript-eslint';
 function importDirection(folder) {
   const manifest = JSON.parse(readFileSync(new URL(`packages/${folder}/package.json`, import.meta.url), 'utf8'));
   // The bundle inlines the workspaces, so it needs them only to be built.
-  const workspaces = folder === 'blockframe' ? manifest.devDependencies : manifest.dependencies;
-  const declared = Object.keys(workspaces ?? {}).filter((name) => name.startsWith('@blockframe/'));
+  const workspaces = { ...manifest.dependencies, ...(folder === 'blockframe' && manifest.devDependencies) };
+  const declared = Object.keys(workspaces).filter((name) => name.startsWith('@blockframe/'));
   const allowed = declared.map((name) => `(?!${name}(/|$))`).join('');
   const patterns = [
     { regex: `^${allowed}(@blockframe/|blockframe(/|$))`, message: 'Imports go apps -> bundle -> plugins -> core.' },

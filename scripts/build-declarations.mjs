@@ -63,8 +63,8 @@ function resolveId(specifier, id) {
   return folder && `${folder}/${entry}`;
 }
 
-function writePackage(folder) {
-  const out = join(packages, folder, 'declarations');
+/** Writes a package's declarations to `out`. It imports those of the other packages, unless it `copies` them. */
+function writePackage(folder, out, copies) {
   rmSync(out, { recursive: true, force: true });
   const ids = new Set(entriesOf(folder));
   for (const id of ids) {
@@ -75,8 +75,8 @@ function writePackage(folder) {
       for (const { fileName, pos } of imports) {
         const target = resolveId(fileName, id);
         if (!target) continue;
-        // The bundle holds its own copy of every package. The others import their siblings.
-        if (folder !== BUNDLE && !target.startsWith(`${folder}/`)) {
+        const [owner] = target.split('/');
+        if (owner !== folder && !copies(owner)) {
           if (entries.includes(target)) continue;
           throw new Error(`A type of ${id} needs ${target}. Export it from its package, or annotate its use.`);
         }
@@ -91,4 +91,8 @@ function writePackage(folder) {
   }
 }
 
-folders.forEach(writePackage);
+// The compiler takes two copies of core's types for different ones, so the bundle shares them with plugins.
+for (const folder of folders)
+  writePackage(folder, join(packages, folder, 'declarations'), (owner) => folder === BUNDLE && owner !== 'core');
+// An install from git has no @blockframe/core beside it.
+writePackage(BUNDLE, join(root, 'declarations'), () => true);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 
 const BUNDLE = 'packages/blockframe';
-const COPIED = ['name', 'version', 'description', 'sideEffects', 'dependencies'];
+const COPIED = ['name', 'version', 'description', 'sideEffects'];
 const PATHS = ['bin', 'main', 'types', 'typesVersions', 'exports'];
 
 /**
@@ -10,10 +10,12 @@ const PATHS = ['bin', 'main', 'types', 'typesVersions', 'exports'];
  */
 export function standaloneFields() {
   const bundle = JSON.parse(readFileSync(new URL(`../${BUNDLE}/package.json`, import.meta.url), 'utf8'));
-  const moved = (value) => JSON.parse(JSON.stringify(value).replace(/"\.\/(dist|declarations)\//g, `"./${BUNDLE}/$1/`));
+  const moved = (value) => JSON.parse(JSON.stringify(value).replaceAll('"./dist/', `"./${BUNDLE}/dist/`));
+  const libraries = Object.entries(bundle.dependencies).filter(([name]) => !name.startsWith('@blockframe/'));
   return Object.fromEntries([
     ...COPIED.map((field) => [field, bundle[field]]),
     ...PATHS.map((field) => [field, moved(bundle[field])]),
-    ['files', bundle.files.map((folder) => `${BUNDLE}/${folder}`)],
+    ['dependencies', Object.fromEntries(libraries)],
+    ['files', [`${BUNDLE}/dist`, '/declarations']],
   ]);
 }

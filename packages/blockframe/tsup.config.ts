@@ -22,8 +22,10 @@ const minifyAcorn: Plugin = {
 };
 
 // The root's `paths` inline the other packages from their sources, so that this build stands alone.
+// Core is a dependency only for its types.
 const shared: Options = {
   tsconfig: '../../tsconfig.json',
+  noExternal: [/^@blockframe\//],
   splitting: true,
   clean: false,
   esbuildPlugins: [minifyAcorn],

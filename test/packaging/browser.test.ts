@@ -4,12 +4,12 @@ import { expect, it, onTestFinished } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.mjs';
 import { install, tarballOf } from './install.ts';
 import { node } from './run.ts';
-import { root } from './workspaces.ts';
+import { root, withDependencies } from './workspaces.ts';
 
 const STRICT = "default-src 'none'; script-src 'self'";
 
 it('runs in a Vite build with no configuration, under a strict Content-Security-Policy', async () => {
-  const project = await install([tarballOf('blockframe')], 'page');
+  const project = await install(withDependencies('blockframe').map(tarballOf), 'page');
   expect(await node(project, join(root, 'node_modules/vite/bin/vite.js'), 'build')).toContain('built in');
   const browser = await launchChromium();
   onTestFinished(() => browser.close());

@@ -16,7 +16,7 @@ export function checkBundle(specs: () => Promise<string[]> | string[], consumers
 
   beforeAll(async () => {
     project = await install(await specs(), 'consumer');
-    const sample = `require('fs').writeFileSync('log.csv', require('blockframe').sampleEvents({ rows: ${ROWS} }))`;
+    const sample = `require('fs/promises').writeFile('log.csv', require('blockframe').sampleEvents({ rows: ${ROWS} }))`;
     await node(project, '--input-type=commonjs', '-e', sample);
     writeFileSync(join(project, 'words.csv'), 'text\nb a\na\n');
   });

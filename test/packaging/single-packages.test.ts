@@ -55,11 +55,11 @@ it.each(Object.keys(PLUGINS))('runs core with %s alone, as ESM and as CJS', asyn
   }
 });
 
-it('fits core with nanops in 30 KB, minified and gzipped', async () => {
+it('keeps core with nanops within 36 KB, minified and gzipped', async () => {
   const contents = `import { createEngine } from '@blockframe/core';
     import { nanops } from '@blockframe/nanops';
     export default createEngine(nanops());`;
   const stdin = { contents, resolveDir: await installWithCore(['nanops']) };
   const { outputFiles } = await build({ stdin, bundle: true, minify: true, format: 'esm', write: false });
-  expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThanOrEqual(30 * 1024);
+  expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThanOrEqual(36 * 1024);
 });

@@ -1,3 +1,7 @@
+/**
+ * Every plugin in one engine. The pages of {@link Frame}, {@link Series} and {@link GroupBy} lead to their methods.
+ * @module
+ */
 export { engine } from './engine.ts';
 export * from './functions.ts';
 export * from './methods.ts';

@@ -28,11 +28,20 @@ export interface Plugins extends EveryPlugin {}
 /** The engine with every plugin. */
 export type Engine = core.Engine<Plugins>;
 
-/** A Series with every method of the bundle. */
+/**
+ * A Series with every method of the bundle: {@link SeriesCore}, {@link NanopsSeries}, {@link WindowSeries},
+ * {@link ApplySeries}, {@link MemorySeries}, {@link RelationalSeries}.
+ */
 export type Series<T = core.Unchecked> = core.Series<T, Plugins>;
 
-/** A DataFrame with every method of the bundle. */
+/**
+ * A DataFrame with every method of the bundle: {@link FrameCore}, {@link NanopsFrame}, {@link WindowFrame},
+ * {@link ApplyFrame}, {@link JsonNormalizeFrameMethods}, {@link MemoryFrame}, {@link RelationalFrame},
+ * {@link MatrixMethods}, {@link MapReduceFrame}, {@link IoFrameMethods}, {@link IoArrowFrame}.
+ */
 export type Frame<S = core.OpenSchema> = core.Frame<S, Plugins>;
 
-/** Grouped rows with every method of the bundle. */
+/**
+ * Grouped rows with every method of the bundle: {@link GroupByMethods}, {@link MapReduceGroupBy}.
+ */
 export type GroupBy<S = core.OpenSchema> = core.GroupBy<S, Plugins>;

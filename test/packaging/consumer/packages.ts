@@ -25,9 +25,9 @@ export function mistakes(): void {
 
 async function main(): Promise<void> {
   const words = await readFile(bf, 'words.csv');
-  const counts = await runJob(bf, 'count-words.ts', words, { threads: 2 });
+  const counts = await runJob(bf, 'own-engine.ts', 'words.csv', { threads: 2 });
   const mixed = engine.use(samePlugin()).series([1, 3]).same();
-  const found: number[] = [levels.col('level').sum(), counts.length, mixed.mean(), sum(series([4, 5]))];
-  console.log(found.join() === '3,2,2,9' ? 'ok' : found);
+  const found: number[] = [levels.col('level').sum(), counts.length + words.length, mixed.mean(), sum(series([4, 5]))];
+  console.log(found.join() === '3,4,2,9' ? 'ok' : found);
 }
 void main();

@@ -28,14 +28,24 @@ export interface PartitionOptions extends AxisOption, KernelOption {
 /** A fraction whose lower neighbour is the value of rank `kth`, whichever way it is rounded. */
 const shareOf = (kth: number, count: number): number => Math.min((kth + 0.5) / (count - 1), 1);
 
+const valueOfRank = (present: Float64Array, count: number, kth: number): number =>
+  quantileInPlace(present, 0, count, shareOf(kth, count), 'lower');
+
 /** `dealAround` for each run of `width` values, on plain loops. */
 const dealRuns = /* @__PURE__ */ perArrayType(
-  (keys: NumberArray, out: NumberArray, width: number, kth: number, result: 'values' | 'positions'): void => {
+  (
+    keys: NumberArray,
+    out: NumberArray,
+    width: number,
+    kth: number,
+    result: 'values' | 'positions',
+    select: typeof valueOfRank,
+  ): void => {
     const present = new Float64Array(width);
     for (let start = 0; start < keys.length; start += width) {
       let count = 0;
       for (let i = start; i < start + width; i++) count += +((present[count] = keys[i]) >= -Infinity);
-      const pivot = kth < count ? quantileInPlace(present, 0, count, shareOf(kth, count), 'lower') : Infinity;
+      const pivot = kth < count ? select(present, count, kth) : Infinity;
       let front = start;
       let back = start + width - 1;
       let ties = 0;
@@ -75,7 +85,7 @@ function deal(
   const out = result === 'values' ? new (typeOfArray(keys))(keys.length) : new Int32Array(keys.length);
   const kernels = accelerated && width === keys.length && simd.kernelsFor(keys);
   if (kernels) dealAround(keys, pivotOf(keys, kth, kernels), out, result === 'positions');
-  else dealRuns(keys, out, width, kth, result);
+  else dealRuns(keys, out, width, kth, result, valueOfRank);
   return out;
 }
 

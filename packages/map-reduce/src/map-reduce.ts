@@ -6,7 +6,7 @@ import { runInline } from './executors/inline.ts';
 import type { AnyJob, Dtypes, JobOptions, Stage } from './job.ts';
 import { JOB_OPTIONS } from './plan.ts';
 import { collectParts } from './result.ts';
-import { MONITORING_OPTIONS } from './run-job.ts';
+import { checkMonitoring, MONITORING_OPTIONS } from './run-job.ts';
 import { checkStage } from './running-options.ts';
 
 export interface MapReduceOptions<Batch = Frame> extends JobOptions<Batch>, Monitoring {}
@@ -31,6 +31,7 @@ async function runOnFrame<P>(
   { signal, onProgress, ...job }: AnyJob & Monitoring,
   groups?: SortedGroupOptions,
 ): Promise<Frame<OpenSchema, P>> {
+  checkMonitoring({ signal, onProgress });
   const parts = runInline(frame.engine, job, [{ frame }], { signal, onProgress, groups });
   return (await collectParts(frame.engine, parts)) as Frame<OpenSchema, P>;
 }

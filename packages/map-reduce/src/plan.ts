@@ -92,6 +92,7 @@ function groupingOf(job: AnyJob): Grouping {
   if (groupCols?.length === 0) refuse('groupCols is empty. Name a column, or leave it out to group by all of them.');
   const orderCols = namesOf('orderCols', job.orderCols ?? []);
   const { ascending = true } = job;
+  if (!Array.isArray(ascending)) checkChoice('ascending', ascending, [true, false]);
   const directions: readonly unknown[] = Array.isArray(ascending) ? ascending : orderCols.map(() => ascending);
   if (directions.length !== orderCols.length) {
     refuse(`ascending has ${directions.length} entries for ${orderCols.length} orderCols. Give one, or one a column.`);

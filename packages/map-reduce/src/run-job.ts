@@ -19,6 +19,18 @@ export interface RunOptions extends Monitoring {
 
 export const MONITORING_OPTIONS = ['signal', 'onProgress'];
 
+export function checkMonitoring({ signal, onProgress }: Monitoring): void {
+  if (signal != null && typeof signal.throwIfAborted !== 'function') {
+    throw new BlockframeError(
+      'BAD_OPTION',
+      `signal takes an AbortSignal, such as controller.signal, not ${quote(signal)}.`,
+    );
+  }
+  if (onProgress != null && typeof onProgress !== 'function') {
+    throw new BlockframeError('BAD_OPTION', `onProgress takes a function, not ${quote(onProgress)}.`);
+  }
+}
+
 type CommonRequest = Pick<JobRequest, 'engine' | 'params' | 'options' | 'signal' | 'onProgress'>;
 
 /** Checks a run's options, and parts the executor's own from the rest. */
@@ -34,6 +46,7 @@ export function readRunOptions(
   if (typeof params !== 'object' || params === null || Array.isArray(params)) {
     throw new BlockframeError('BAD_OPTION', `params takes { name: value }, not ${quote(params)}.`);
   }
+  checkMonitoring(runOptions);
   signal?.throwIfAborted();
   const options = Object.fromEntries(executor.options.map((name) => [name, runOptions[name]]));
   return { executor, common: { engine, params, options, signal, onProgress } };

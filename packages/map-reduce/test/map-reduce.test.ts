@@ -234,3 +234,34 @@ test('a timer can abort a job whose stages never wait', async () => {
   const job = bf.frame({ v: new Int8Array(1e5) }).applyChunk(spin, { batchRows: 1, signal: AbortSignal.timeout(5) });
   expect((await failure(job)).name).toBe('TimeoutError');
 });
+
+test('a value is taken as it was when the stage returned it', async () => {
+  const [seen, nested, time] = [[], { lengths: [] }, new Date(0)];
+  const mapper = (batch, { end }) => {
+    seen.push(batch.length);
+    nested.lengths.push(batch.length);
+    time.setTime(seen.length);
+    return [{ seen, time, ...(seen.length > 1 && { nested }), end }];
+  };
+  const result = (
+    await names.applyChunk((batch, context) => mapper(batch.head(1), context), { batchRows: 2 })
+  ).toColumns();
+  expect(result.seen).toEqual([[1], [1, 1], [1, 1, 1]]);
+  expect(result.nested).toEqual([null, { lengths: [1, 1] }, { lengths: [1, 1, 1] }]);
+  expect(result.time.map(Number)).toEqual([1, 2, 3]);
+});
+
+test('rows that close() returns are an error, not a loss', async () => {
+  class Late {
+    call() {}
+    close = async () => [{ total: 1 }];
+  }
+  await expect(names.mapReduce(null, Late)).rejects.toThrow(/close\(\) returned rows.*when end is true/);
+});
+
+test('says how to return one record', () =>
+  expect(names.applyChunk(() => ({ n: 1 }))).rejects.toThrow(/Put a single record in a list/));
+
+test.each([{ signal: new AbortController() }, { onProgress: true }, { ascending: 'desc' }])('refuses %o', (options) =>
+  expect(names.mapReduce(splitWords, Total, options)).rejects.toMatchObject({ code: 'BAD_OPTION' }),
+);

@@ -1,4 +1,4 @@
-import { isFrame, setIndex } from '@blockframe/core';
+import { isFrame, isSeries, setIndex } from '@blockframe/core';
 import type { EngineCore, FrameData } from '@blockframe/core';
 import {
   BlockframeError,
@@ -36,6 +36,36 @@ function checkRecord(record: unknown, row: number): object {
   throw new BlockframeError('BAD_RESULT', `Item ${row} of the list that it returned is ${what}, not a record.`);
 }
 
+const isMutable = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+/** Copies of a few records that no later change can reach. Undefined if their values nest, and so cannot wait. */
+function snapshot(records: readonly unknown[]): object[] | undefined {
+  const copies: object[] = [];
+  for (let row = 0; row < records.length; row++) {
+    const copy: Record<string, unknown> = { ...checkRecord(records[row], row) };
+    for (const name in copy) {
+      const value = copy[name];
+      if (!isMutable(value)) continue;
+      if (value.constructor === Date) copy[name] = new Date(value as Date);
+      else if (Array.isArray(value) && !value.some(isMutable)) copy[name] = value.slice();
+      else if (value.constructor === Object && !Object.values(value).some(isMutable)) copy[name] = { ...value };
+      else return undefined;
+    }
+    copies.push(copy);
+  }
+  return copies;
+}
+
+/** Rows that `close()` returns would be lost. */
+export function checkClosed(result: unknown): void {
+  if (isFrame(result) || (Array.isArray(result) && result[0]?.constructor === Object)) {
+    throw new BlockframeError(
+      'BAD_RESULT',
+      'close() returned rows. Return the last rows from call() when end is true.',
+    );
+  }
+}
+
 /** Gathers what a stage returns into frames of the dtypes and labels that the job asks for. */
 export class StageOutput<Call> {
   private frames: FrameData[] = [];
@@ -60,16 +90,13 @@ export class StageOutput<Call> {
 
   add(result: unknown, call: Call): void {
     if (result == null) return;
-    const waits = Array.isArray(result) && result.length < FEW_RECORDS;
-    if (!waits) this.convertRecords();
-    try {
-      // Copies, since a stage may change a record after returning it.
-      if (waits) for (let row = 0; row < result.length; row++) this.records.push({ ...checkRecord(result[row], row) });
-      else this.frames.push(this.frameOf(result));
-    } catch (cause) {
-      throw this.blame(call, cause);
+    const waiting = Array.isArray(result) && result.length < FEW_RECORDS && this.blaming(call, snapshot, result);
+    if (waiting) for (const record of waiting) this.records.push(record);
+    else {
+      this.convertRecords();
+      this.frames.push(this.blaming(call, (rows) => this.frameOf(rows), result));
     }
-    const count = waits ? result.length : this.frames.at(-1)!.labels.length;
+    const count = waiting ? waiting.length : this.frames.at(-1)!.labels.length;
     if (count === 0) return;
     this.calls.push(call);
     this.counts.push(count);
@@ -88,6 +115,14 @@ export class StageOutput<Call> {
     return output;
   }
 
+  private blaming<In, Out>(call: Call, convert: (result: In) => Out, result: In): Out {
+    try {
+      return convert(result);
+    } catch (cause) {
+      throw this.blame(call, cause);
+    }
+  }
+
   private frameOf(result: unknown): FrameData {
     const { engine } = this;
     const { dtypes } = this.stage;
@@ -99,7 +134,9 @@ export class StageOutput<Call> {
       return this.labelled(makeFrame(engine, [...lists.keys()], data, rangeLabels(result.length)));
     }
     if (!isFrame(result)) {
-      const message = `It returned ${quote(result)}. Return a frame, a list of records or nothing.`;
+      const what = isSeries(result) ? 'a Series' : quote(result);
+      const hint = result?.constructor === Object ? ' Put a single record in a list: [{ ... }].' : '';
+      const message = `It returned ${what}. Return a frame, a list of records or nothing.${hint}`;
       throw new BlockframeError('BAD_RESULT', message);
     }
     const own = result.engine === engine ? result : makeFrame(engine, result.columns, result.data, result.labels);

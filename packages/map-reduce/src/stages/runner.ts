@@ -5,7 +5,7 @@ import type { StageOutline } from '../plan.ts';
 import { isClass } from '../running-options.ts';
 import { stageError } from './failure.ts';
 import type { StagePlace } from './failure.ts';
-import { StageOutput } from './output.ts';
+import { checkClosed, StageOutput } from './output.ts';
 import type { Output } from './output.ts';
 import { Pacer } from './run.ts';
 import type { JobRun } from './run.ts';
@@ -61,7 +61,7 @@ export async function* runStage<C extends Call>(
           instance = null;
           try {
             const closing = finished.close?.();
-            if (isThenable(closing)) await closing;
+            checkClosed(isThenable(closing) ? await closing : closing);
           } catch (cause) {
             throw blame(call, cause);
           }

@@ -1,10 +1,11 @@
 // Bundles each topic of src/workloads and times it in a process of its own, so that none warms up another.
 import { spawnSync } from 'node:child_process';
-import { readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { buildSync } from 'esbuild';
 import { peersPython } from '../../scripts/python-env.mjs';
+import { bottleneckMeans } from './bottleneck-means.mjs';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const { values: flags, positionals } = parseArgs({
@@ -26,6 +27,10 @@ const python = flags.peers === 'none' ? undefined : peersPython();
 if (!python && flags.peers !== 'none')
   console.log('Skipping the Python peers: there is no micromamba and no BLOCKFRAME_PYTHON.');
 
+const json = flags.json ?? here(`../../.cache/bench/results-${process.pid}.jsonl`);
+const readResults = () => (existsSync(json) ? readFileSync(json, 'utf8').split('\n').filter(Boolean) : []);
+const earlier = readResults().length;
+
 let failed = false;
 for (const topic of named ? [positionals[0]] : topics) {
   const outfile = here(`../../.cache/bench/${topic}-${process.pid}.mjs`);
@@ -33,6 +38,7 @@ for (const topic of named ? [positionals[0]] : topics) {
     ...flags,
     topic,
     filter,
+    json,
     python,
     peersScript: here('peers.py'),
     cache: here('../../.cache/bench'),
@@ -51,4 +57,11 @@ for (const topic of named ? [positionals[0]] : topics) {
     failed = true;
   rmSync(outfile);
 }
+for (const line of bottleneckMeans(
+  readResults()
+    .slice(earlier)
+    .map((text) => JSON.parse(text)),
+))
+  console.log(line);
+if (!flags.json) rmSync(json, { force: true });
 process.exitCode = failed ? 1 : 0;

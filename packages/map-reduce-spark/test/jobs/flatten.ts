@@ -3,8 +3,12 @@ import { gate } from './gate.ts';
 
 export default defineJob({
   params: { gates: null },
-  mapper: async (batch, { params }) => (await gate('map', params), batch.unpackJson('event_data')),
+  async mapper(batch, { params }) {
+    await gate('map', params);
+    // With the fields last, the order of the columns does not depend on where the first batch ends.
+    return batch.select(...batch.drop('event_data').columns, 'event_data').unpackJson('event_data');
+  },
   reducer: async (session, { params }) => (await gate('reduce', params), session.tail(5)),
-  groupCols: 'game_session',
+  groupCols: 'session_id',
   orderCols: 'timestamp',
 });

@@ -290,7 +290,7 @@ test('the keyboard alone opens a file, moves through the table, runs code and do
   await cellsAre(0, ['Oslo', '763']);
   await press('Tab', 'ArrowDown', 'ArrowRight');
   await holds(page.getByRole('gridcell', { selected: true }), '16');
-  await holds(page.getByRole('complementary'), /Gaps1 · 33.3%.*mean389.5/);
+  await holds(page.getByRole('complementary'), /Gaps1 · 33.3%.*mean389.5/s);
   await press('Shift+Tab', 'ArrowRight');
   await page.getByRole('textbox', { name: 'Code' }).waitFor();
   await press('Tab', 'Tab', 'Tab', 'Enter');

@@ -14,7 +14,7 @@ function isAscii(end: i32): bool {
   v128.store(end, i8x16.splat(0));
   let seen = i8x16.splat(0);
   for (let at = INPUT; at < end; at += 16) seen = v128.or(seen, v128.load(at));
-  return i8x16.bitmask(seen) == 0;
+  return i8x16.bitmask(seen) === 0;
 }
 
 /** Steps of the hot loops, which must cost no call. TypeScript tools allow `@inline` only on methods. */
@@ -33,8 +33,8 @@ class Step {
 
   @inline static matches(at: i32, other: i32, size: i32): bool {
     let i = 0;
-    while (i < size && load<u8>(at + i) == load<u8>(other + i)) i++;
-    return i == size;
+    while (i < size && load<u8>(at + i) === load<u8>(other + i)) i++;
+    return i === size;
   }
 
   /** The first place from `at` where PATTERN lies wholly before `end`, or `end`. Its ends are tried at 32 places at once. */
@@ -46,7 +46,7 @@ class Step {
       const high = v128.and(i8x16.eq(v128.load(at, 16), heads), i8x16.eq(v128.load(last, 16), tails));
       const skipped = ctz(i8x16.bitmask(low) | (i8x16.bitmask(high) << 16));
       at += skipped;
-      if (skipped == 32 || at >= stop) continue;
+      if (skipped === 32 || at >= stop) continue;
       if (size <= 2 || Step.matches(at, PATTERN, size)) return at;
       at++;
     }
@@ -65,7 +65,7 @@ export function flipCase(size: i32, first: i32): bool {
     v128.store(at, v128.xor(bytes, v128.and(letters, i8x16.splat(0x20))));
     seen = v128.or(seen, bytes);
   }
-  return i8x16.bitmask(seen) == 0;
+  return i8x16.bitmask(seen) === 0;
 }
 
 /** Writes the number of code points of each value to RESULTS. */
@@ -150,8 +150,8 @@ export function strip(count: i32, shift: i32, size: i32, left: bool, right: bool
   for (let i = 0; i < count; i++) {
     let start = base + boundOf(i);
     let end = base + boundOf(i + 1);
-    while (load<u8>(load<u8>(start), TABLE) != 0 && start < end) start++;
-    while (load<u8>(load<u8>(end - 1), TABLE + 256) != 0 && start < end) end--;
+    while (load<u8>(load<u8>(start), TABLE) !== 0 && start < end) start++;
+    while (load<u8>(load<u8>(end - 1), TABLE + 256) !== 0 && start < end) end--;
     into = Step.copy(into, start, end);
     store<i32>(i << 2, into - OUTPUT + shift, RESULTS);
   }
@@ -213,7 +213,7 @@ export function replace(count: i32, shift: i32, size: i32, newSize: i32, asList:
     for (let at = base + boundOf(i); ;) {
       const match = Step.find(at, end, size, heads, tails);
       into = Step.copy(into, at, match);
-      if (match == end) break;
+      if (match === end) break;
       into = Step.copy(into, REPLACEMENT, REPLACEMENT + newSize);
       at = match + size;
     }

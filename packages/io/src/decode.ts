@@ -114,6 +114,8 @@ export function openText(head: Uint8Array, options: DecodeOptions): Uint8Array {
   return options.keepBom ? head : head.subarray(bomLength(head));
 }
 
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
 /** One array with the bytes of all. A single piece is not copied. */
 export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
   if (pieces.length === 1) return pieces[0];

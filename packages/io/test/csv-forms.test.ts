@@ -226,6 +226,16 @@ describe('dtypes come from every value', () => {
     expect(df.data[0].presence !== null).toBe(count === 50);
   });
 
+  test('a wide table of text, whose batches have few rows', () => {
+    const cell = (row, field) => ((row + field) % 7 === 0 ? '' : `w${(row * field) % 50}`);
+    const lineOf = (text) => Array.from({ length: 2100 }, (_, field) => text(field)).join();
+    const rows = Array.from({ length: 500 }, (_, row) => row);
+    const df = bf.readCsv(
+      [lineOf((field) => `c${field}`), ...rows.map((row) => lineOf((field) => cell(row, field)))].join('\n'),
+    );
+    expect(df.col('c2099').toArray()).toEqual(rows.map((row) => cell(row, 2099) || null));
+  });
+
   test('names are made distinct', () => {
     expect(bf.readCsv(',a,a,a.1\n1,2,3,4\n').columns).toEqual(['Unnamed: 0', 'a', 'a.2', 'a.1']);
   });
@@ -253,6 +263,7 @@ describe('bad input is refused with its line and cause', () => {
     [encode('PK\x03\x04rest'), {}, 'UNSUPPORTED_FORMAT', undefined],
     ['a,b,c\n', { maxColumns: 2 }, 'LIMIT_EXCEEDED', 1],
     [`a\n"${'x'.repeat(200)}"\n`, { maxRowBytes: 100 }, 'LIMIT_EXCEEDED', 2],
+    ['x'.repeat(200), { maxRowBytes: 100 }, 'LIMIT_EXCEEDED', 1],
     [' \n', {}, 'EMPTY_INPUT', undefined],
     [Buffer.from('a,b\né,1\n1,2,é\n', 'latin1'), {}, 'BAD_ENCODING', 2],
     ['a\n1\n', { delimiter: ';' }, 'BAD_OPTION', undefined],

@@ -93,6 +93,24 @@ describe('reading', () => {
     ]);
   });
 
+  test('columns may list their labels in any order, or lack some', () => {
+    const text = '{"a":{"0":1,"1":2,"x":3},"index":{"x":4,"2":5,"0":6,"0":7}}';
+    expect(readJson(text, { orient: 'columns' }).toColumns()).toEqual({
+      _index: ['0', '1', 'x', '2'],
+      a: [1, 2, 3, NaN],
+      index: [7, NaN, 4, 5],
+    });
+  });
+
+  test('lists keyed by ids are refused as columns, and read as rows', () => {
+    const text = JSON.stringify(Object.fromEntries(Array.from({ length: 10_050 }, (_, i) => [`id${i}`, [i]])));
+    expect(errorOf(() => readJson(text))).toMatchObject({
+      code: 'TOO_MANY_COLUMNS',
+      message: expect.stringContaining("orient: 'index'"),
+    });
+    expect(readJson(text, { orient: 'index' }).shape).toEqual([10_050, 2]);
+  });
+
   test('an object of objects with other keys needs orient, and keeps them', () => {
     const text = '{"p":{"a":1},"q":{"a":2}}';
     expect(errorOf(() => readJson(text)).code).toBe('AMBIGUOUS_ORIENT');

@@ -119,6 +119,8 @@ function findTable(head: Head, sample: Sample, options: CsvOptions, notices: Not
   if (!first)
     throw inputError('EMPTY_INPUT', 'There is no header row. Check the input and skiprows, or give names.', { file });
   const { line } = first;
+  const { maxRowBytes = MAX_ROW_BYTES } = options;
+  if (first.end - first.start > maxRowBytes) throw rowTooLong(maxRowBytes, file, line);
   if (first.count > head.maxColumns) {
     throw inputError(
       'LIMIT_EXCEEDED',

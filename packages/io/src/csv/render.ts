@@ -33,8 +33,6 @@ const MINUS = 45;
 const POINT = 46;
 /** No double or date is spelled longer. */
 const LONGEST = 32;
-/** Up to this length, a loop beats a call into the runtime. */
-const SHORT = 48;
 
 /** Writes `width` digits of a number below 2^31, with leading zeros. */
 function writeDigits(bytes: Uint8Array, at: number, value: number, width: number): number {
@@ -137,7 +135,11 @@ function renderDates(ms: Float64Array): Text {
 
 function needsQuotes(bytes: Uint8Array, start: number, end: number, special: Uint8Array): boolean {
   if (start === end || isBlank(bytes[start]) || isBlank(bytes[end - 1])) return true;
-  for (let at = start; at < end; at++) if (special[bytes[at]] === 1) return true;
+  let at = start;
+  for (; at + 4 <= end; at += 4) {
+    if (special[bytes[at]] | special[bytes[at + 1]] | special[bytes[at + 2]] | special[bytes[at + 3]]) return true;
+  }
+  for (; at < end; at++) if (special[bytes[at]] === 1) return true;
   return false;
 }
 
@@ -186,10 +188,4 @@ export function renderValues(column: Column, style: Style): Rendered {
   if (layout === 'bigints') return { cells: castColumn(column, 'string').values as Text, escaped: null };
   if (dtype === 'datetime') return { cells: renderDates(column.values as Float64Array), escaped: null };
   return { cells: renderNumbers(column, style), escaped: null };
-}
-
-/** Copies a cell into a line. */
-export function copyCell(from: Uint8Array, start: number, end: number, into: Uint8Array, at: number): void {
-  if (end - start > SHORT) into.set(from.subarray(start, end), at);
-  else while (start < end) into[at++] = from[start++];
 }

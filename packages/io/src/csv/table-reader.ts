@@ -19,6 +19,7 @@ import { CellParser } from './cell-parser.ts';
 import { ColumnCells, InferringReader } from './column-reader.ts';
 import type { CsvLayout } from './layout.ts';
 import type { BadRowHandler } from './options.ts';
+import { addPiece } from './pieces.ts';
 import { RowScanner } from './rows.ts';
 import type { Batch } from './rows.ts';
 import { fieldText } from './record.ts';
@@ -59,7 +60,7 @@ function typedCollector(engine: AnyEngine, cells: ColumnCells, dtype: string, da
   const pieces: Column[] = [];
   return {
     cells,
-    read: (batch) => void pieces.push(readPiece(batch)),
+    read: (batch) => addPiece(pieces, readPiece(batch), batch),
     holds: (reading) =>
       reading.dtype === dtype && (reading.dayfirst === dayfirst || !(cells.summary.kinds & kinds.DATE_IN_DOUBT)),
     build({ unit }, rows) {

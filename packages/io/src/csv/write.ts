@@ -21,10 +21,11 @@ import {
   withoutDictionary,
 } from '@blockframe/core/kit';
 import type { Column, Text } from '@blockframe/core/kit';
-import { joinBytes } from '../decode.ts';
+import { copyBytes } from '@blockframe/json-normalize/kit';
+import { joinBytes, viewOf } from '../decode.ts';
 import { SEPARATORS } from './dialect.ts';
 import { checkMarks, refuseOption } from './options.ts';
-import { copyCell, renderValues } from './render.ts';
+import { renderValues } from './render.ts';
 import type { Rendered, Style } from './render.ts';
 
 export interface ToCsvOptions {
@@ -48,6 +49,10 @@ const QUOTE = 34;
 const BATCH_BYTES = 1 << 20;
 /** A batch has a cost for each column, so that of a wide table is made larger. */
 const FEWEST_ROWS = 512;
+/** From this length, the runtime's copy of a cell is faster than a loop. */
+const LONG_CELL = 128;
+/** Views that copy words cost more than they save on fewer cells. */
+const FEW_CELLS = 32;
 
 /** A batch of one column: for each entry its row, and its place among the rendered values. */
 interface Cells extends Rendered {
@@ -258,10 +263,15 @@ function addSizes({ cells, codes, rows, count }: Cells, sizes: Int32Array): void
 /** `places` has where each line starts, plus the bytes of the cells that are in it so far. */
 function placeCells({ cells, codes, rows, count }: Cells, field: number, places: Int32Array, into: Uint8Array): void {
   const at = new TextCursor(cells);
+  const first = cells.chunks[0]?.bytes;
+  const views = count > FEW_CELLS && first ? { from: viewOf(first), to: viewOf(into) } : undefined;
   for (let i = 0; i < count; i++) {
     const row = rows ? rows[i] : i;
     const { bytes, start, end } = at.seek(codes ? codes[i] : i);
-    copyCell(bytes, start, end, into, places[row] + field);
+    let to = places[row] + field;
+    if (end - start >= LONG_CELL) into.set(bytes.subarray(start, end), to);
+    else if (views && bytes === first && end - start >= 8) copyBytes(views.to, to, views.from, start, end - start);
+    else for (let from = start; from < end;) into[to++] = bytes[from++];
     places[row] += end - start;
   }
 }

@@ -2,9 +2,10 @@ import { quote, stringifyJson, TextBuilder } from '@blockframe/core/kit';
 import type { Text } from '@blockframe/core/kit';
 import {
   copyBytes,
-  itemsOfSpan,
+  entriesOfSpan,
+  grown,
   JsonSource,
-  membersOfSpan,
+  MAX_COLUMNS,
   parseSpan,
   shapeOfSpan,
 } from '@blockframe/json-normalize/kit';
@@ -22,13 +23,25 @@ type Members = Map<string, JsonSpan>;
 /** How deep to look for a list of records. */
 const WRAPPER_DEPTH = 4;
 
+/** The first members of an object. All of one that is keyed by ids would take twenty times its size. */
+function firstMembers(object: JsonSpan, most: number = MAX_COLUMNS): Members {
+  const members: Members = new Map();
+  for (const [key, value] of entriesOfSpan(object)) if (members.set(key, value).size > most) break;
+  return members;
+}
+
+function sizeOf(list: JsonSpan): number {
+  let size = 0;
+  for (const entries = entriesOfSpan(list); !entries.next().done;) size++;
+  return size;
+}
+
 /** Whether the first item that is not null is an object, or a list, as a row can be. */
 function holdsRecords(list: JsonSpan): boolean {
-  const { source } = list;
-  let start = source.token(list.start + 1);
-  while (start < list.end && shapeOfSpan({ ...list, start }) === 'null')
-    start = source.token(source.token(start + 'null'.length) + 1);
-  return start < list.end - 1 && ['object', 'list'].includes(shapeOfSpan({ ...list, start }));
+  for (const [, item] of entriesOfSpan(list)) {
+    if (shapeOfSpan(item) !== 'null') return shapeOfSpan(item) !== 'scalar';
+  }
+  return false;
 }
 
 /** The path and size of the largest list of records. */
@@ -40,7 +53,7 @@ function findRecords(members: Members, above: readonly string[]): { path: string
     const size = value.end - value.start;
     if (largest && size <= largest.size) continue;
     if (shape === 'list' && holdsRecords(value)) largest = { path, size };
-    const inner = shape === 'object' && path.length < WRAPPER_DEPTH && findRecords(membersOfSpan(value), path);
+    const inner = shape === 'object' && path.length < WRAPPER_DEPTH && findRecords(firstMembers(value), path);
     if (inner && inner.size > (largest?.size ?? 0)) largest = inner;
   }
   return largest;
@@ -50,19 +63,16 @@ const countsUp = (labels: Iterable<string>): boolean => [...labels].every((label
 
 /** The orient of an input that is one object. Where that could mean two tables, it is an error. */
 export function recogniseOrient(document: JsonSpan, file: string | undefined): JsonOrient {
-  const members = membersOfSpan(document);
+  const members = firstMembers(document);
   const values = [...members.values()];
   const all = (shape: string): boolean => values.length > 0 && values.every((value) => shapeOfSpan(value) === shape);
   const asRow = "orient: 'records' to read the object as one row";
   if (all('list') && /^columns,data(,index)?$/.test([...members.keys()].sort().join())) return 'split';
-  if (all('object') && values.every((value) => value.end - value.start > 2 && countsUp(membersOfSpan(value).keys()))) {
+  if (all('object') && values.every((value) => value.end - value.start > 2 && countsUp(firstMembers(value).keys()))) {
     return 'columns';
   }
   const records = findRecords(members, []);
-  const even =
-    (values.length > 1 || !records) &&
-    all('list') &&
-    new Set(values.map((value) => itemsOfSpan(value).length)).size === 1;
+  const even = (values.length > 1 || !records) && all('list') && new Set(values.map(sizeOf)).size === 1;
   if (records) {
     const path = records.path.length > 1 ? `[${records.path.map(quote).join(', ')}]` : quote(records.path[0]);
     const problem = `The JSON is one object with a list of records inside. Pass recordPath: ${path} to read those, ${even ? "orient: 'columns' if each list is a column, " : ''}or ${asRow}.`;
@@ -75,65 +85,128 @@ export function recogniseOrient(document: JsonSpan, file: string | undefined): J
   throw inputError('AMBIGUOUS_ORIENT', problem, { file });
 }
 
-/** Rows by label, each with its values by column. */
-type Table = Map<string, Members>;
+type Cell = [column: string, value: JsonSpan];
 
-function tableOf(
-  document: JsonSpan,
-  orient: JsonOrient,
-  file: string | undefined,
-): { labels: unknown[]; rows: Members[] } {
-  const misfit = (what: string): Error =>
-    inputError('BAD_ORIENT', `The JSON does not have orient '${orient}': ${what}. Pass another orient.`, { file });
-  const cellsOf = (name: string, span: JsonSpan | undefined): Members => {
-    const shape = span && shapeOfSpan(span);
-    if (shape === 'object') return membersOfSpan(span!);
-    if (shape === 'list') return new Map(itemsOfSpan(span!).map((item, i) => [String(i), item]));
-    throw misfit(`${quote(name)} is neither a list nor an object`);
+interface Table {
+  readonly labels: readonly unknown[];
+  hasColumn(name: string): boolean;
+  cellsOf(row: number): Iterable<Cell>;
+}
+
+/** Tells that a document does not have the orient that was asked for. */
+type Misfit = (what: string) => Error;
+
+function entriesOf(name: string, span: JsonSpan | undefined, misfit: Misfit): Iterable<Cell> {
+  const shape = span && shapeOfSpan(span);
+  if (shape === 'object' || shape === 'list') return entriesOfSpan(span!);
+  throw misfit(`${quote(name)} is neither a list nor an object`);
+}
+
+function splitTable(members: Members, misfit: Misfit): Table {
+  const listed = <T>(key: string, read: (item: JsonSpan) => T): T[] =>
+    Array.from(entriesOf(key, members.get(key), misfit), ([, item]) => read(item));
+  const names = listed('columns', (name) => String(parseSpan(name)));
+  if (new Set(names).size < names.length) throw misfit('two columns have one name');
+  const rows = listed('data', (row) => row);
+  const labels = members.has('index') ? listed('index', parseSpan) : rows.map((_, i) => i);
+  if (labels.length !== rows.length) throw misfit(`there are ${labels.length} labels for ${rows.length} rows`);
+  return {
+    labels,
+    hasColumn: (name) => names.includes(name),
+    cellsOf(row) {
+      const cells = Array.from(entriesOf(`row ${row}`, rows[row], misfit), ([, cell], i): Cell => [names[i], cell]);
+      if (cells.length === names.length) return cells;
+      throw misfit(`row ${row} has ${cells.length} values for ${names.length} columns`);
+    },
   };
-  const members = membersOfSpan(document);
-  if (orient === 'split') {
-    const listed = (key: string): JsonSpan[] => [...cellsOf(key, members.get(key)).values()];
-    const names = listed('columns').map((name) => String(parseSpan(name)));
-    if (new Set(names).size < names.length) throw misfit('two columns have one name');
-    const rows = listed('data').map((row, position) => {
-      const cells = [...cellsOf(`row ${position}`, row).values()];
-      if (cells.length !== names.length)
-        throw misfit(`row ${position} has ${cells.length} values for ${names.length} columns`);
-      return new Map(cells.map((cell, i) => [names[i], cell]));
-    });
-    const labels = members.has('index') ? listed('index').map(parseSpan) : rows.map((_, i) => i);
-    if (labels.length !== rows.length) throw misfit(`there are ${labels.length} labels for ${rows.length} rows`);
-    return { labels, rows };
-  }
-  const table: Table = new Map();
-  for (const [name, span] of members) {
-    const cells = cellsOf(name, span);
-    if (orient === 'index') table.set(name, cells);
-    else for (const [label, cell] of cells) table.set(label, (table.get(label) ?? new Map()).set(name, cell));
-  }
-  return { labels: [...table.keys()], rows: [...table.values()] };
+}
+
+function indexTable(members: Members, misfit: Misfit): Table {
+  const labels = [...members.keys()];
+  const cellsOf = (row: number): Iterable<Cell> => entriesOf(labels[row], members.get(labels[row]), misfit);
+  return {
+    labels,
+    cellsOf,
+    hasColumn: (name) => labels.some((_, row) => [...cellsOf(row)].some(([key]) => key === name)),
+  };
+}
+
+/** A cell is four numbers, since an object for each would fill the heap: its column, start, end and the cell before it. */
+function columnsTable(members: Members, source: JsonSource, misfit: Misfit): Table {
+  const names = [...members.keys()];
+  const labels: string[] = [];
+  let rowOf: Map<string, number> | undefined;
+  const lastCells: number[] = [];
+  let cells: Int32Array = new Int32Array(64);
+  let used = 0;
+  names.forEach((name, column) => {
+    let row = -1;
+    for (const [label, { start, end }] of entriesOf(name, members.get(name), misfit)) {
+      // While the labels count up, or follow those of an earlier column, none needs looking up.
+      const counting = !rowOf && label === String(row + 1);
+      if (counting || label === labels[row + 1]) row++;
+      else row = (rowOf ??= new Map(labels.map((known, i) => [known, i]))).get(label) ?? labels.length;
+      if (row === labels.length) {
+        rowOf?.set(label, row);
+        labels.push(label);
+        lastCells.push(-1);
+      }
+      if (used === cells.length) cells = grown(cells, 2 * used);
+      cells[used] = column;
+      cells[used + 1] = start;
+      cells[used + 2] = end;
+      cells[used + 3] = lastCells[row];
+      lastCells[row] = used;
+      used += 4;
+    }
+  });
+  return {
+    labels,
+    hasColumn: (name) => members.has(name),
+    cellsOf(row) {
+      const found: Cell[] = [];
+      for (let at = lastCells[row]; at >= 0; at = cells[at + 3])
+        found.push([names[cells[at]], { source, start: cells[at + 1], end: cells[at + 2] }]);
+      return found.reverse();
+    },
+  };
+}
+
+function tableOf(document: JsonSpan, orient: JsonOrient, maxColumns: number, file: string | undefined): Table {
+  const misfit: Misfit = (what) =>
+    inputError('BAD_ORIENT', `The JSON does not have orient '${orient}': ${what}. Pass another orient.`, { file });
+  const members = firstMembers(document, orient === 'columns' ? maxColumns : Infinity);
+  if (orient !== 'columns') return (orient === 'split' ? splitTable : indexTable)(members, misfit);
+  if (members.size <= maxColumns) return columnsTable(members, document.source, misfit);
+  const problem = `The JSON object has more than ${maxColumns} columns. Pass orient: 'index' if its keys are ids of rows, or raise maxColumns.`;
+  throw inputError('TOO_MANY_COLUMNS', problem, { file });
 }
 
 /**
  * The rows of a table in another orient, each as a JSON object, with every value spelt as it was.
  * Labels other than 0, 1, ... become a first field.
  */
-export function toRecordText(document: JsonSpan, orient: JsonOrient, file: string | undefined): Text {
-  const { labels, rows } = tableOf(document, orient, file);
-  let labelName = countsUp(labels.map(String)) ? undefined : 'index';
-  while (labelName !== undefined && rows.some((row) => row.has(labelName!))) labelName = `_${labelName}`;
+export function toRecordText(
+  document: JsonSpan,
+  orient: JsonOrient,
+  file: string | undefined,
+  maxColumns: number = MAX_COLUMNS,
+): Text {
+  const { labels, hasColumn, cellsOf } = tableOf(document, orient, maxColumns, file);
+  let labelName = labels.every((label, i) => String(label) === String(i)) ? undefined : 'index';
+  while (labelName !== undefined && hasColumn(labelName)) labelName = `_${labelName}`;
   const encode = (text: string): JsonSpan => {
     const source = new JsonSource(new TextEncoder().encode(text));
     return { source, start: 0, end: source.length };
   };
   const keys = new Map<string, JsonSpan>();
-  const builder = new TextBuilder(rows.length, document.end - document.start);
+  const builder = new TextBuilder(labels.length, document.end - document.start);
   let view = new DataView(builder.bytes.buffer);
-  rows.forEach((row, position) => {
-    const label = labels[position];
+  labels.forEach((label, row) => {
     const pieces = labelName ? [encode(`,"${labelName}":${stringifyJson(label)}`)] : [];
-    for (const [name, cell] of row) {
+    for (const [name, cell] of cellsOf(row)) {
+      // Keys that are ids must not pile up here before the reader refuses them.
+      if (keys.size > maxColumns) keys.clear();
       if (!keys.has(name)) keys.set(name, encode(`,${JSON.stringify(name)}:`));
       pieces.push(keys.get(name)!, cell);
     }

@@ -56,7 +56,11 @@ function addOriented(table: DocumentTable, block: JsonBlock, options: ReadJsonOp
   if (document.source.check(document.start, document.end)) return false;
   const orient = options.orient ?? recogniseOrient(document, file);
   if (orient === 'records') return false;
-  table.addColumn(makeColumn({ dtype: 'json', values: toRecordText(document, orient, file) }), undefined, 0);
+  table.addColumn(
+    makeColumn({ dtype: 'json', values: toRecordText(document, orient, file, options.maxColumns) }),
+    undefined,
+    0,
+  );
   const message = `The JSON object was read as a table with orient '${orient}'.`;
   if (!options.orient) deliverNotices([{ code: 'JSON_ORIENT', message, option: 'orient' }], options.onNotice);
   return true;

@@ -8,7 +8,7 @@ import {
 } from '@blockframe/core/kit';
 import type { Codes, Column, Text } from '@blockframe/core/kit';
 import { copyBytes } from '@blockframe/json-normalize/kit';
-import { joinBytes } from '../decode.ts';
+import { joinBytes, viewOf } from '../decode.ts';
 import { cellText } from './cells.ts';
 import { OPEN_OBJECT } from './layout.ts';
 
@@ -31,8 +31,6 @@ interface Cells {
   readonly view: DataView;
   readonly offsets: Int32Array;
 }
-
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** From this size, the runtime's copy is faster than a loop. */
 const LONG_RUN = 256;

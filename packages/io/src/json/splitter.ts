@@ -146,7 +146,7 @@ export class JsonSplitter {
         at++;
         continue;
       }
-      const end = layout === 'lines' ? this.recordEnd(source, at) : this.valueEnd(bytes, at, layout === 'list');
+      const end = layout === 'lines' ? this.recordEnd(source, at) : this.valueEnd(source, at, layout === 'list');
       if (end === length && !last) return at;
       bounds.push(at, end, this.line);
       this.line += this.breaks;
@@ -159,7 +159,7 @@ export class JsonSplitter {
   private recordEnd(source: JsonSource, start: number): number {
     const { bytes } = source;
     if (bytes[start] === OPEN_OBJECT && (bytes[start + 1] === LF || bytes[start + 1] === CR)) {
-      return this.valueEnd(bytes, start, false);
+      return this.valueEnd(source, start, false);
     }
     this.breaks = 0;
     return lineEnd(source, start);
@@ -169,21 +169,35 @@ export class JsonSplitter {
    * In a list, the offset of the comma or bracket after the item; otherwise, of the document's end. Only the
    * kind of bracket that opened the value is counted, so that a lost one of the other kind harms no later row.
    */
-  private valueEnd(bytes: Uint8Array, start: number, inList: boolean): number {
-    const { length } = bytes;
+  private valueEnd({ bytes, view, length }: JsonSource, start: number, inList: boolean): number {
     const open = bytes[start] === OPEN_LIST ? OPEN_LIST : OPEN_OBJECT;
     const close = open === OPEN_LIST ? CLOSE_LIST : CLOSE_OBJECT;
     let depth = 0;
     let breaks = 0;
     let at = start;
+    // 1 inside a string.
+    let quoted = 0;
     for (; at < length; at++) {
-      let byte = bytes[at];
-      if (byte === QUOTE) {
-        // No string holds a line break, so one ends a string whose quote was lost.
-        while (++at < length && (byte = bytes[at]) !== QUOTE && byte !== LF) {
-          if (byte === BACKSLASH && bytes[at + 1] !== LF) at++;
+      if (depth > 0) {
+        // Four bytes at once, only counting quotes, until one of them needs a look.
+        let quotes = 0;
+        for (; at + 4 < length; at += 4) {
+          const word = view.getInt32(at, true);
+          const marks = marksIn(word);
+          quotes ^= quotesIn(word) & ((marks & -marks) - 1);
+          if (marks === 0) continue;
+          at += (31 - Math.clz32(marks & -marks)) >> 3;
+          break;
         }
-        if (byte !== LF) continue;
+        quoted ^= (Math.imul(quotes >>> 7, 0x01010101) >>> 24) & 1;
+      }
+      const byte = bytes[at];
+      // No string holds a line break, so one ends a string whose quote was lost.
+      if (byte === LF) quoted = 0;
+      else if (byte === QUOTE) quoted ^= 1;
+      else if (quoted) {
+        if (byte === BACKSLASH && bytes[at + 1] !== LF) at++;
+        continue;
       }
       if (byte === open) depth++;
       else if (depth === 0) {
@@ -199,6 +213,18 @@ export class JsonSplitter {
     this.breaks = breaks;
     return Math.min(at, length);
   }
+}
+
+/** The top bit of the first byte that is a bracket, a backslash, a pipe or a line break is set, and no lower one. */
+function marksIn(word: number): number {
+  const folded = (word | 0x20202020) & 0x7f7f7f7f;
+  return (((folded + 0x05050505) & ~(folded + 0x02020202)) | (word - 0x0e0e0e0e)) & ~word & 0x80808080;
+}
+
+/** The top bit of each byte that is a quote. */
+function quotesIn(word: number): number {
+  const others = word ^ 0x22222222;
+  return ~(((others & 0x7f7f7f7f) + 0x7f7f7f7f) | others) & 0x80808080;
 }
 
 function findOversize(bounds: readonly number[], limit: number): number {

@@ -82,6 +82,21 @@ export function membersOfSpan({ source, start: open }: JsonSpan): Map<string, Js
   return members;
 }
 
+/**
+ * The members of an object, or the items of a list under their positions, one at a time and with any repeats.
+ * @example for (const [key, value] of entriesOfSpan(object)) console.log(key, parseSpan(value));
+ */
+export function* entriesOfSpan({ source, start: open }: JsonSpan): Generator<[string, JsonSpan]> {
+  const { bytes } = source;
+  for (let at = source.token(open + 1), i = 0; bytes[at] !== CLOSE_OBJECT && bytes[at] !== CLOSE_LIST; i++) {
+    const keyEnd = bytes[open] === OPEN_OBJECT ? source.skipString(at + 1) : 0;
+    const start = keyEnd ? source.skipColon(keyEnd) : at;
+    const end = source.skipValue(start, 0);
+    yield [keyEnd ? decodeKey(bytes, at + 1, keyEnd - 1) : String(i), { source, start, end }];
+    at = nextItem(source, end);
+  }
+}
+
 /** The same value with each key once, and every number and string spelt as it was. */
 export function withoutRepeatedKeys({ source, start }: JsonSpan): string {
   const { bytes } = source;

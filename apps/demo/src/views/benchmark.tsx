@@ -53,7 +53,9 @@ export function Benchmark(): VNode {
               <Bars label={title} bars={timings.filter((timing) => timing.suite === suite).flatMap(barsOf)} />
             </div>
           ))}
-          <p class="note">The median of five rounds; shorter is faster. The answers were checked to agree.</p>
+          <p class="note">
+            The median of five rounds after a warm-up; shorter is faster. The answers were checked to agree.
+          </p>
         </>
       )}
     </Card>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { Card } from '../components/card.tsx';
 import { CodeEditor } from '../components/code-editor.tsx';
 import { Grid } from '../components/grid.tsx';
@@ -74,7 +74,7 @@ export function Editor({
   const [worker] = useState(() => new WorkerClient());
   const task = useTask();
   useEffect(() => () => worker.stop(), []);
-  useEffect(() => {
+  useLayoutEffect(() => {
     task.dismiss();
     setOutcome(undefined);
   }, [recipe, chosen]);

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Position } from '../components/grid.tsx';
 import type { Experiment } from '../reproduce.ts';
 import type { Dataset, Loader } from '../state/use-dataset.ts';
@@ -30,7 +30,7 @@ export function Workspace({ dataset, loader, drafts }: Props): VNode {
     document.getElementById(`tab-${next}`)!.focus();
     scrollTo(0, 0);
   };
-  useEffect(() => open('Pipeline'), []);
+  useLayoutEffect(() => open('Pipeline'), []);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const at = TABS.indexOf(tab);

@@ -6,6 +6,8 @@ const LENGTH = 1_000_000;
 const ROUNDS = 5;
 // A browser's clock is coarse, so each round repeats the call for at least this long.
 const ROUND_MS = 25;
+// Long enough for the browser to compile each runner's loop.
+const WARM_UP_MS = 150;
 
 type Answer = number | Series<number> | Float64Array;
 
@@ -71,16 +73,19 @@ function races(): Race[] {
   ];
 }
 
+/** The time of one call, from as many as it takes to fill `milliseconds`. */
+function timeOf(run: () => Answer, milliseconds: number): number {
+  const started = performance.now();
+  for (let calls = 1; ; calls++) {
+    run();
+    const elapsed = performance.now() - started;
+    if (elapsed >= milliseconds) return elapsed / calls;
+  }
+}
+
 function medianTime(run: () => Answer): number {
-  const rounds = Array.from({ length: ROUNDS }, () => {
-    const started = performance.now();
-    for (let calls = 1; ; calls++) {
-      run();
-      const elapsed = performance.now() - started;
-      if (elapsed >= ROUND_MS) return elapsed / calls;
-    }
-  });
-  return series(rounds).median();
+  timeOf(run, WARM_UP_MS);
+  return series(Array.from({ length: ROUNDS }, () => timeOf(run, ROUND_MS))).median();
 }
 
 function checksum(answer: Answer): number {

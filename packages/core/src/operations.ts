@@ -146,9 +146,10 @@ export function fillna<T extends Table>(table: T, value: unknown): T {
  */
 export function astype<T extends Table>(table: T, dtype: string | Readonly<Record<string, string | undefined>>): T {
   const { engine } = table;
-  return perColumn(table, dtype, (column, target, name) =>
-    castColumn(column, resolveDtype(engine, target), name, engine.allocate),
-  );
+  return perColumn(table, dtype, (column, asked, name) => {
+    const target = resolveDtype(engine, asked);
+    return kernelsOf(table)?.cast(column, target, engine.allocate) ?? castColumn(column, target, name, engine.allocate);
+  });
 }
 
 /**

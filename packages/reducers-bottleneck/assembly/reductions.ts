@@ -8,11 +8,11 @@ import { someIs } from './reductions/truth';
 import { filter } from './reductions/selection';
 import { clearSums, countFloats, sumFloats, sumIntegers, sumSquares } from './reductions/sums';
 
-export { chooseRows, computeRows, testRows } from './reductions/elementwise';
+export { chooseRows, computeRows, narrowRows, testRows } from './reductions/elementwise';
 export { addToGroups } from './reductions/groups';
-export { numberIntegers, numberText } from './reductions/numbering';
+export { findSlots, numberSlots, numberText } from './reductions/numbering';
 export { sumPairs } from './reductions/products';
-export { finishTile, foldPieces } from './reductions/rows';
+export { finishTile, foldPieces, medianOfPieces } from './reductions/rows';
 export { countBuckets, fillBuckets, sortBucket } from './reductions/sorting';
 export { nextUp, selectRank, selectShare } from './reductions/selection';
 export { move } from './windows';

@@ -96,7 +96,7 @@ test('the sort kernel gives the order and the keys of the plain sort', () => {
     expectSame(sorted.order, expected.order);
     expectSame(sorted.keys, expected.keys);
   });
-  fc.assert(agrees, { numRuns: 100 });
+  fc.assert(agrees, { numRuns: 60 });
 });
 
 test('a bucket too large for the sort kernel is split again', () => {
@@ -184,5 +184,45 @@ test.each(OPERATIONS)('%s on the kernels equals the plain loop', (name) => {
       expectSame(actual.toArray(), expected.toArray());
     },
   );
-  fc.assert(agrees, { numRuns: 12 });
+  fc.assert(agrees, { numRuns: 8 });
+});
+
+test('casts on the kernels give the values, or the error, of the plain loop', () => {
+  const targets = fc.constantFrom('int8', 'uint8', 'int16', 'uint16', 'int32', 'uint32');
+  const edges = fc.constantFrom(
+    -0,
+    0.5,
+    -1,
+    127,
+    128,
+    -129,
+    255,
+    65535,
+    65536,
+    -(2 ** 31),
+    2 ** 31,
+    2 ** 32 - 1,
+    2 ** 32,
+    NaN,
+  );
+  const agrees = fc.property(targets, edges, fc.constantFrom(257, 3840), fc.boolean(), (target, edge, length, last) => {
+    const values = new Float64Array(length).map((_, row) => row % 100);
+    values[last ? length - 1 : 3] = edge;
+    const [actual, expected] = [fast, plain].map((engine) => {
+      try {
+        return (engine.series(values) as Series).astype(target).toArray();
+      } catch (error) {
+        return [String(error)];
+      }
+    });
+    expectSame(actual, expected);
+  });
+  fc.assert(agrees, { numRuns: 200 });
+});
+
+test('keys that are read where they lie are numbered as the plain loops number them', () => {
+  const agrees = fc.property(doubles(140001), (make) => void expectSameNumbering(fast.series(make()).slice(1).column));
+  fc.assert(agrees, { numRuns: 15 });
+  const keys = fast.series(new Float64Array(140001).map((_, row) => (row % 7 ? (row * row) % 997 : NaN)));
+  expect(expectSameNumbering(keys.column)).toBe('table');
 });

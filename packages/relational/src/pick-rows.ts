@@ -1,6 +1,14 @@
 import type { Table } from '@blockframe/core';
-import { columnsOf, rangeLabels, takeColumns, takeLabels, withColumns } from '@blockframe/core/kit';
-import type { Column } from '@blockframe/core/kit';
+import {
+  columnLabels,
+  columnsOf,
+  makeColumn,
+  rangeLabels,
+  takeColumns,
+  takeLabels,
+  withColumns,
+} from '@blockframe/core/kit';
+import type { Column, Labels } from '@blockframe/core/kit';
 import { flag } from './checks.ts';
 
 export interface IgnoreIndex {
@@ -8,7 +16,15 @@ export interface IgnoreIndex {
   ignoreIndex?: boolean;
 }
 
-/** The rows at `rows`, with their labels or with new ones. `ready` has the result for columns that are done. */
+function pickLabels(labels: Labels, rows: Int32Array, ready?: ReadonlyMap<Column, Column>): Labels {
+  const { column, start, name } = labels;
+  const picked = column
+    ? ready?.get(column)
+    : start === 0 && makeColumn({ dtype: 'int64', values: new Float64Array(rows) });
+  return picked ? columnLabels(picked, name) : takeLabels(labels, rows);
+}
+
+/** The rows at `rows`, none of them -1, with their labels or with new ones. `ready` has the result for columns that are done. */
 export function pickRows<T extends Table>(
   table: T,
   rows: Int32Array,
@@ -17,7 +33,7 @@ export function pickRows<T extends Table>(
 ): T {
   const labels = flag('ignoreIndex', options.ignoreIndex, false)
     ? rangeLabels(rows.length)
-    : takeLabels(table.labels, rows);
+    : pickLabels(table.labels, rows, ready);
   const columns = columnsOf(table);
   const taken = takeColumns(
     columns.filter((column) => !ready?.has(column)),

@@ -34,17 +34,33 @@ export function sequence(length: number): Int32Array {
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
+/** Takes what `preload` reads, so that the reads are not optimised away. */
+const preloaded = /* @__PURE__ */ new Uint8Array(1);
+
+/**
+ * Reads an array in order before `reads` scattered ones, which brings it into the cache several times faster
+ * than they would.
+ */
+function preload(array: TypedArray, reads: number): void {
+  if (reads < 1e5) return;
+  const { buffer, byteOffset, byteLength } = array;
+  const bytes = new Uint8Array(buffer, byteOffset, byteLength < Math.min(32 * reads, 2 ** 25) ? byteLength : 0);
+  for (let at = 0; at < bytes.length; at += 64) preloaded[0] = bytes[at];
+}
+
 /** Takes from one chunk into one chunk; undefined if the result is too large for that. */
 function takeChunk({ bytes: source, offsets: bounds }: TextChunk, positions: Positions): Text | undefined {
   const offsets = new Int32Array(positions.length + 1);
   const starts = new Int32Array(positions.length);
   let size = 0;
+  preload(bounds, positions.length);
   for (let i = 0; i < positions.length; i++) {
     size += bounds[positions[i] + 1] - (starts[i] = bounds[positions[i]]);
     if (size > 2 ** 30) return undefined;
     offsets[i + 1] = size;
   }
   const bytes = new Uint8Array(size);
+  preload(source, positions.length);
   const from = viewOf(source);
   const into = viewOf(bytes);
   for (let i = 0; i < positions.length; i++) {
@@ -77,7 +93,11 @@ function takeText(text: Text, positions: Positions): Text {
 /** The values at `positions`, none of which may be -1. */
 export function takeValues<V extends Values>(values: V, positions: Positions): V;
 export function takeValues(values: Values, positions: Positions): Values {
-  if (isTypedArray(values)) return gatherInto(new (typeOfArray(values))(positions.length), values, positions);
+  if (isTypedArray(values)) {
+    const into = new (typeOfArray(values))(positions.length);
+    preload(values, positions.length);
+    return gatherInto(into, values, positions);
+  }
   if (isText(values)) return takeText(values, positions);
   const taken = new Array<unknown>(positions.length);
   for (let i = 0; i < positions.length; i++) taken[i] = values[positions[i]];

@@ -1,4 +1,5 @@
-import type { Column } from '../column/column.ts';
+import type { CastTarget } from '../column/cast.ts';
+import type { Allocate, Column } from '../column/column.ts';
 import type { NumberArray } from '../dtypes.ts';
 import type { Operator } from '../elementwise/arithmetic.ts';
 import type { Comparison } from '../elementwise/comparison.ts';
@@ -25,6 +26,8 @@ export interface ColumnKernels {
   ): boolean | undefined;
   /** `own` where `keep` is 1, and else `others`, which may be one value. */
   choose(own: Float64Array, keep: Uint8Array, others: Float64Array): Float64Array | undefined;
+  /** As `castColumn`. It declines where that would throw. */
+  cast(column: Column, target: CastTarget, allocate: Allocate): Column | undefined;
   /** As `distinctValues`. With `onlyFew`, it declines unless it can give `shortIds`. */
   distinct(column: Column, onlyFew?: boolean): Distinct | undefined;
   /** As `sortNumbers`. */

@@ -67,6 +67,12 @@ function textDigits(text: Text): Digits {
   };
 }
 
+/** The first position from `start` whose key equals the next, or the length. */
+function nextTie(keys: Float64Array, start: number): number {
+  for (let i = start + 1; i < keys.length; i++) if (keys[i - 1] === keys[i]) return i - 1;
+  return keys.length;
+}
+
 /** The stable order of a dense column of text or bigints: by the first digit, then each tie by the next. */
 export function orderByDigits(values: Column, ascending: boolean, kernels?: ColumnKernels): Int32Array {
   const compare = valueComparator(values);
@@ -89,9 +95,9 @@ export function orderByDigits(values: Column, ascending: boolean, kernels?: Colu
     const part = order.subarray(start, end);
     const { keys, order: sorted } = sortNumbers(digits.read(part, level), ascending, false, kernels);
     part.set(level === 0 ? sorted : takeValues(part, sorted));
-    for (let from = 0, to = 1; from < part.length; from = to++) {
-      while (to < part.length && keys[to] === keys[from]) to++;
-      if (to - from > 1 && !digits.isLast(keys[from], level)) ties.push([start + from, start + to, level + 1]);
+    for (let from = nextTie(keys, 0), to; from < keys.length; from = nextTie(keys, to)) {
+      for (to = from + 2; to < keys.length && keys[to] === keys[from];) to++;
+      if (!digits.isLast(keys[from], level)) ties.push([start + from, start + to, level + 1]);
     }
   }
   return order;

@@ -38,11 +38,15 @@ function testAll(test: i32, left: usize, right: usize, into: usize, length: usiz
   const lower = f64x2.splat(x);
   const upper = f64x2.splat(y);
   const ones = i8x16.splat(1);
-  for (const end = into + length; into < end; into += 16, left += 128, right += 128) {
+  const end = into + length;
+  // V8 would build the constants again in each turn of a loop that tests first.
+  do {
     const first = inline.always(testEight(test, left, right, lower, upper));
     const second = inline.always(testEight(test, left + 64, right + 64, lower, upper));
     v128.store(into, v128.and(i8x16.narrow_i16x8_s(first, second), ones));
-  }
+    left += 128;
+    right += 128;
+  } while ((into += 16) < end);
 }
 
 /** Writes a byte a row: whether the test holds. `x` and `y` bound WITHIN. */
@@ -69,7 +73,8 @@ function computeAll(operation: i32, left: usize, right: usize, into: usize, leng
   const zero = f64x2.splat(whole ? 0.0 : -0.0);
   const limit = f64x2.splat(operation === MOD ? 4503599627370495.0 : 9007199254740991.0);
   let beyond = i64x2.splat(0);
-  for (let at: usize = 0; at < length * 8; at += 16) {
+  let at: usize = 0;
+  do {
     // An odd last value is paired with itself, so that what lies past the end cannot count.
     const last = at + 8 === length * 8;
     const a = last ? v128.load64_splat(left + at) : v128.load(left + at);
@@ -78,7 +83,7 @@ function computeAll(operation: i32, left: usize, right: usize, into: usize, leng
     v128.store(into + at, result);
     const size = operation === MOD ? f64x2.add(f64x2.abs(a), f64x2.abs(b)) : f64x2.abs(result);
     beyond = v128.or(beyond, f64x2.gt(size, limit));
-  }
+  } while ((at += 16) < length * 8);
   return !v128.any_true(beyond);
 }
 
@@ -95,8 +100,32 @@ export function computeRows(operation: i32, left: usize, right: usize, into: usi
 /** Takes from `left` where the byte in `keep` is 1, and else from `right`. */
 export function chooseRows(left: usize, right: usize, keep: usize, into: usize, length: usize): void {
   const first = i64x2(1, 256);
-  for (let i: usize = 0; i < length; i += 2) {
+  let i: usize = 0;
+  do {
     const kept = i64x2.eq(v128.and(v128.load16_splat(keep + i), first), first);
     v128.store(into + i * 8, v128.bitselect(v128.load(left + i * 8), v128.load(right + i * 8), kept));
-  }
+  } while ((i += 2) < length);
+}
+
+/** Writes doubles as integers of `width` bytes. False if one is not a whole number from `min` to `max`. */
+export function narrowRows(values: usize, length: usize, min: f64, max: f64, width: usize, into: usize): bool {
+  const least = f64x2.splat(min);
+  const most = f64x2.splat(max);
+  // A whole number added to 1.5 * 2^52 stands in the low bits of the sum, with its sign.
+  const shift = f64x2.splat(6755399441055744);
+  const lowBytes =
+    width === 1
+      ? i8x16(0, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+      : width === 2
+        ? i8x16(0, 1, 8, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+        : i8x16(0, 1, 2, 3, 8, 9, 10, 11, 0, 0, 0, 0, 0, 0, 0, 0);
+  let fits = i64x2.splat(-1);
+  let i: usize = 0;
+  do {
+    const pair = i + 1 === length ? v128.load64_splat(values + i * 8) : v128.load(values + i * 8);
+    const shifted = f64x2.add(f64x2.pmin(f64x2.pmax(pair, least), most), shift);
+    fits = v128.and(fits, f64x2.eq(f64x2.sub(shifted, shift), pair));
+    v128.store64_lane(into + i * width, i8x16.swizzle(shifted, lowBytes), 0);
+  } while ((i += 2) < length);
+  return i64x2.all_true(fits);
 }

@@ -28,48 +28,68 @@ function addKey(slot: usize, row: i32): i32 {
   return id;
 }
 
-/** Replaces each double by its distance from `least`. False if one is no whole number in reach. */
-function findSlots(values: usize, length: usize, least: f64, slots: usize): bool {
+/** The nearest slot of each value, plus 2^52. `pmin` and `pmax` give their first operand if either is NaN. */
+function nearestSlots(values: v128, shift: v128, first: v128, last: v128): v128 {
+  return f64x2.pmin(f64x2.pmax(f64x2.add(values, shift), first), last);
+}
+
+/** All ones where a value is not that of its slot, unless it is NaN. */
+function missesSlot(values: v128, slots: v128, shift: v128): v128 {
+  const exact = f64x2.sub(slots, shift);
+  return v128.or(f64x2.lt(exact, values), f64x2.gt(exact, values));
+}
+
+/**
+ * Writes each double's distance from `least` in 16 bits. False if one is no whole number within reach.
+ * The doubles are padded with NaN to a multiple of four.
+ */
+export function findSlots(values: usize, length: usize, least: f64, slots: usize): bool {
   const shift = f64x2.splat(TWO_52 - least);
   const first = f64x2.splat(TWO_52);
   const last = f64x2.splat(TWO_52 + GAP_SLOT - 1);
   const gap = f64x2.splat(TWO_52 + GAP_SLOT);
-  let error = f64x2.splat(0);
-  for (let i: usize = 0; i < length; i += 4) {
-    const a = v128.load(values + i * 8);
-    const b = v128.load(values + i * 8, 16);
-    // `pmin` and `pmax` give their first operand if either is NaN.
-    const nearA = f64x2.pmin(f64x2.pmax(f64x2.add(a, shift), first), last);
-    const nearB = f64x2.pmin(f64x2.pmax(f64x2.add(b, shift), first), last);
-    const offA = f64x2.pmax(f64x2.splat(0), f64x2.abs(f64x2.sub(f64x2.sub(nearA, shift), a)));
-    const offB = f64x2.pmax(f64x2.splat(0), f64x2.abs(f64x2.sub(f64x2.sub(nearB, shift), b)));
-    error = v128.or(error, v128.or(offA, offB));
-    v128.store(slots + i * 4, i32x4.shuffle(f64x2.pmin(gap, nearA), f64x2.pmin(gap, nearB), 0, 2, 4, 6));
-  }
-  return !v128.any_true(error);
+  let missed = f64x2.splat(0);
+  const end = values + length * 8;
+  // V8 would build the constants again in each turn of a loop that tests first.
+  do {
+    const a = v128.load(values);
+    const b = v128.load(values, 16);
+    const nearA = inline.always(nearestSlots(a, shift, first, last));
+    const nearB = inline.always(nearestSlots(b, shift, first, last));
+    missed = v128.or(
+      missed,
+      v128.or(inline.always(missesSlot(a, nearA, shift)), inline.always(missesSlot(b, nearB, shift))),
+    );
+    const four = i32x4.shuffle(f64x2.pmin(gap, nearA), f64x2.pmin(gap, nearB), 0, 2, 4, 6);
+    v128.store64_lane(slots, i16x8.narrow_i32x4_u(four, four), 0);
+    slots += 8;
+  } while ((values += 32) < end);
+  return !v128.any_true(missed);
 }
 
 function idOfSlot(slot: usize): u64 {
   return load<u16>(slot * 2, TABLE);
 }
 
-/** Numbers doubles, padded to a multiple of four with NaN. `row` is the first one's. False if they do not suit. */
-export function numberIntegers(values: usize, length: usize, least: f64, row: i32, slots: usize, ids: usize): bool {
-  if (!findSlots(values, length, least, slots)) return false;
-  for (let i: usize = 0; i < length; i += 4) {
-    const at = slots + i * 4;
+/** Replaces slots by their ids. `row` is that of the first. False once there are too many keys. */
+export function numberSlots(slots: usize, length: usize, row: i32): bool {
+  const end = slots + length * 2;
+  for (let at = slots; at < end; at += 8) {
     const four =
-      idOfSlot(load<u32>(at)) |
-      (idOfSlot(load<u32>(at, 4)) << 16) |
-      (idOfSlot(load<u32>(at, 8)) << 32) |
-      (idOfSlot(load<u32>(at, 12)) << 48);
-    store<u64>(ids + i * 2, four);
+      idOfSlot(load<u16>(at)) |
+      (idOfSlot(load<u16>(at, 2)) << 16) |
+      (idOfSlot(load<u16>(at, 4)) << 32) |
+      (idOfSlot(load<u16>(at, 6)) << 48);
     // Only a free slot has its top bit set and its lowest clear.
-    if (((four >> 15) & ~four & 0x0001000100010001) === 0) continue;
-    for (let j = i; j < i + 4; j++) {
-      const slot = load<u32>(slots + j * 4);
-      if (load<i16>(slot * 2, TABLE) === FREE && addKey(slot, row + <i32>j) < 0) return false;
-      store<i16>(ids + j * 2, load<i16>(slot * 2, TABLE));
+    if (((four >> 15) & ~four & 0x0001000100010001) === 0) {
+      store<u64>(at, four);
+      continue;
+    }
+    for (let one = at; one < at + 8; one += 2) {
+      const slot = <usize>load<u16>(one);
+      const free = load<i16>(slot * 2, TABLE) === FREE;
+      if (free && inline.always(addKey(slot, row + <i32>((one - slots) >> 1))) < 0) return false;
+      store<i16>(one, load<i16>(slot * 2, TABLE));
     }
   }
   return true;

@@ -47,11 +47,12 @@ function findDigits(start: usize, end: usize, origin: f64, scale: f64, last: u32
   const scales = f64x2.splat(scale);
   const lasts = f64x2.splat(last);
   const gaps = f64x2.splat(last + 1);
-  for (let i = start; i < end; i += 4) {
+  let i = start;
+  do {
     const first = inline.always(digitPair(v128.load(i * 8, KEYS), origins, scales, lasts, gaps));
     const second = inline.always(digitPair(v128.load(i * 8, KEYS + 16), origins, scales, lasts, gaps));
     v128.store(i * 4, i32x4.shuffle(first, second, 0, 2, 4, 6), DIGITS);
-  }
+  } while ((i += 4) < end);
 }
 
 /** Counts the keys in each bucket. */

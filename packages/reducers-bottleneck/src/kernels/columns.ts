@@ -1,14 +1,27 @@
-import { sortOrder } from '@blockframe/core/kit';
-import type { ColumnKernels } from '@blockframe/core/kit';
-import { choose, compare, compute, within } from './elementwise.ts';
+import { makeColumn, narrowCodes, sortOrder, takeValues, valuesOf } from '@blockframe/core/kit';
+import type { Allocate, CastTarget, Column, ColumnKernels } from '@blockframe/core/kit';
+import { choose, compare, compute, narrow, within } from './elementwise.ts';
 import { distinct } from './numbering.ts';
 import { sort } from './sorting.ts';
+
+function categories(column: Column): Column | undefined {
+  const few = column.dtype === 'string' && !column.codes ? distinct(valuesOf(column), true) : undefined;
+  if (!few) return undefined;
+  const codes = narrowCodes(few.shortIds!, few.firsts.length);
+  return makeColumn({ ...column, values: takeValues(column.values, few.firsts), codes, categorical: true });
+}
+
+function cast(column: Column, target: CastTarget, allocate: Allocate): Column | undefined {
+  if (column.custom || typeof target === 'object') return undefined;
+  return target === 'category' ? categories(column) : narrow(column, target, allocate);
+}
 
 export const columnKernels: ColumnKernels = {
   compare,
   within,
   compute,
   choose,
+  cast,
   distinct,
   sort,
   order: (column) => sortOrder([column], { kernels: columnKernels }),

@@ -1,5 +1,5 @@
-import { isNumeric, layoutOf, toNumbers } from '@blockframe/core/kit';
-import type { Column, Comparison, NumberArray, Operator } from '@blockframe/core/kit';
+import { DTYPES, isNumeric, layoutOf, makeColumn, toNumbers, typeOfArray } from '@blockframe/core/kit';
+import type { Allocate, Column, Comparison, NumberArray, Operator, ValueDtype } from '@blockframe/core/kit';
 import { homeOf } from './allocator.ts';
 import { loadDoubles } from './chunks.ts';
 import { AREA, DATA, KEPT_AT, scratchMachine } from './module.ts';
@@ -24,7 +24,7 @@ type Step = (exports: Exports, left: number, length: number) => void;
  * Fills `into` chunk by chunk. The left side is read where it lies if it can be; the right side, which may be one
  * value, and `mask` are copied beside it.
  */
-function mapChunks<Into extends Uint8Array | Float64Array>(
+function mapChunks<Into extends NumberArray>(
   into: Into,
   left: NumberArray,
   right: NumberArray,
@@ -35,7 +35,7 @@ function mapChunks<Into extends Uint8Array | Float64Array>(
   const home = left instanceof Float64Array && (one || right instanceof Float64Array) ? homeOf(left) : undefined;
   const { exports, doubles } = home ?? scratchMachine()!;
   const bytes = new Uint8Array(doubles.buffer, MASK, CHUNK_LENGTH);
-  const results = into instanceof Uint8Array ? bytes : doubles.subarray(RESULTS / 8, MASK / 8);
+  const results = new (typeOfArray(into))(doubles.buffer, RESULTS, CHUNK_LENGTH);
   if (one) doubles.fill(right[0], RIGHT / 8, RIGHT / 8 + Math.min(CHUNK_LENGTH, into.length));
   const { byteOffset } = left;
   for (let start = 0; start < into.length; start += CHUNK_LENGTH) {
@@ -61,14 +61,14 @@ export function compare(operator: Exclude<Comparison, 'ne'>, left: Column, right
   if (!suits(left) || !alike || !isDense(left) || !isDense(right)) return undefined;
   const test = TESTS[operator];
   return mapChunks(new Uint8Array(left.length), toNumbers(left), toNumbers(right), (exports, at, length) =>
-    exports.testRows(test, at, RIGHT, MASK, length, 0, 0),
+    exports.testRows(test, at, RIGHT, RESULTS, length, 0, 0),
   );
 }
 
 export function within(column: Column, lower: number, upper: number): Uint8Array | undefined {
   if (!suits(column) || !isDense(column)) return undefined;
   return mapChunks(new Uint8Array(column.length), toNumbers(column), new Uint8Array(1), (exports, at, length) =>
-    exports.testRows(TESTS.within, at, RIGHT, MASK, length, lower, upper),
+    exports.testRows(TESTS.within, at, RIGHT, RESULTS, length, lower, upper),
   );
 }
 
@@ -93,4 +93,17 @@ export function choose(own: Float64Array, keep: Uint8Array, others: Float64Array
   if (!suits(own)) return undefined;
   const step: Step = (exports, at, length) => exports.chooseRows(at, RIGHT, MASK, RESULTS, length);
   return mapChunks(new Float64Array(own.length), own, others, step, keep);
+}
+
+/** Dense numbers with no gap as narrow integers, if all of them fit. */
+export function narrow(column: Column, dtype: ValueDtype, allocate: Allocate): Column | undefined {
+  const { kind, array, min, max } = DTYPES[dtype];
+  const narrows = kind === 'integer' && dtype !== 'int64' && dtype !== column.dtype;
+  if (!narrows || !suits(column) || !isDense(column) || !isNumeric(column.dtype)) return undefined;
+  const values = allocate(array!, column.length) as NumberArray;
+  let fits = 1;
+  mapChunks(values, toNumbers(column), new Uint8Array(1), (exports, at, length) => {
+    fits &&= exports.narrowRows(at, length, Number(min), Number(max), values.BYTES_PER_ELEMENT, RESULTS);
+  });
+  return fits ? makeColumn({ dtype, values }) : undefined;
 }

@@ -2,11 +2,12 @@ import type { NumberArray } from '@blockframe/core/kit';
 import { loadDoubles } from './chunks.ts';
 import { AREA, DATA, scratchMachine, startScratch, typeOf } from './module.ts';
 
-const CHUNK_LENGTH = 8192;
+const CHUNK_LENGTH = 16384;
 const VALUES = DATA + AREA;
 const SLOTS = DATA + 2 * AREA;
 const SLOT_BYTES = 32;
-const MOST_GROUPS = 2 ** 25;
+/** Beyond this, fresh pages for the slots cost more than the kernel saves. */
+const MOST_GROUPS = 2 ** 17;
 
 /** Sums and counts by group. The slots of many groups get a memory for the length of the call. */
 export function sumGroups(values: NumberArray, ids: Int32Array | Int16Array, size: number): Float64Array | undefined {

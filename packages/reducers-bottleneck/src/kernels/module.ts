@@ -29,7 +29,9 @@ export interface Exports {
   testRows(test: number, left: number, right: number, into: number, length: number, x: number, y: number): void;
   computeRows(operation: number, left: number, right: number, into: number, length: number, whole: number): number;
   chooseRows(left: number, right: number, keep: number, into: number, length: number): void;
-  numberIntegers(values: number, length: number, least: number, row: number, slots: number, ids: number): number;
+  findSlots(values: number, length: number, least: number, slots: number): number;
+  numberSlots(slots: number, length: number, row: number): number;
+  narrowRows(values: number, length: number, min: number, max: number, width: number, into: number): number;
   numberText(base: number, offsets: number, length: number, seed: number, row: number, ids: number): number;
   countBuckets(length: number, origin: number, scale: number, last: number): void;
   fillBuckets(length: number, last: number, sign: number, row: number): void;
@@ -38,6 +40,7 @@ export interface Exports {
   selectShare(at: number, length: number, q: number, work: number, spare: number): number;
   sumPairs(xs: number, ys: number, length: number, centreX: number, centreY: number): void;
   foldPieces(from: number, pieces: number, column: number, tile: number, rows: number, fold: number): void;
+  medianOfPieces(from: number, pieces: number, rows: number, needed: number): void;
   finishTile(tile: number, rows: number, fold: number, needed: number, ddof: number): void;
 }
 

@@ -1,16 +1,19 @@
 import { HASH_SEED, layoutOf, sampleBounds, seldomRepeats, suitsTable, takeValues } from '@blockframe/core/kit';
 import type { Column, Distinct, NumberArray, Text } from '@blockframe/core/kit';
+import { homeOf } from './allocator.ts';
 import { loadDoubles } from './chunks.ts';
-import { AREA, DATA, scratchMachine, startScratch } from './module.ts';
+import { AREA, DATA, KEPT_AT, scratchMachine, startScratch } from './module.ts';
 import type { Scratch } from './module.ts';
 import { sort } from './sorting.ts';
 
 /** Fewer rows than this are numbered sooner than the table is cleared. */
 const SHORTEST = 2048;
-const CHUNK_LENGTH = 2048;
+const TEXT_CHUNK_LENGTH = 2048;
+const INTEGER_CHUNK_LENGTH = 16384;
 /** The most bytes of text in one chunk. */
 const CHUNK_BYTES = 1 << 17;
 
+const SLOTS = 8 * KEPT_AT;
 const VALUES = DATA + AREA;
 const OFFSETS = DATA + 2 * AREA;
 const IDS = DATA + 3 * AREA;
@@ -43,12 +46,21 @@ function numberIntegers(numbers: NumberArray): Int16Array | undefined {
   const { doubles, exports } = machine;
   new Int16Array(doubles.buffer, TABLE)[GAP_SLOT] = -1;
   const ids = new Int16Array(numbers.length);
-  for (let start = 0; start < ids.length; start += CHUNK_LENGTH) {
-    const length = Math.min(CHUNK_LENGTH, ids.length - start);
-    loadDoubles(numbers.subarray(start, start + length), VALUES, machine);
-    if (length % 4 > 0) doubles.fill(NaN, VALUES / 8 + length, VALUES / 8 + length + 3);
-    if (!exports.numberIntegers(VALUES, length, least, start, OFFSETS, IDS)) return undefined;
-    ids.set(new Int16Array(doubles.buffer, IDS, length), start);
+  const home = numbers instanceof Float64Array ? homeOf(numbers) : undefined;
+  const slots = new Int16Array((home ?? machine).doubles.buffer, SLOTS, INTEGER_CHUNK_LENGTH);
+  const chunkIds = new Int16Array(doubles.buffer, SLOTS, INTEGER_CHUNK_LENGTH);
+  for (let start = 0; start < ids.length; start += INTEGER_CHUNK_LENGTH) {
+    const length = Math.min(INTEGER_CHUNK_LENGTH, ids.length - start);
+    if (home && length === INTEGER_CHUNK_LENGTH) {
+      if (!home.exports.findSlots(numbers.byteOffset + 8 * start, length, least, SLOTS)) return undefined;
+      chunkIds.set(slots);
+    } else {
+      loadDoubles(numbers.subarray(start, start + length), VALUES, machine);
+      doubles.fill(NaN, VALUES / 8 + length, VALUES / 8 + length + 3);
+      if (!exports.findSlots(VALUES, length, least, SLOTS)) return undefined;
+    }
+    if (!exports.numberSlots(SLOTS, length, start)) return undefined;
+    ids.set(chunkIds.subarray(0, length), start);
   }
   return ids;
 }
@@ -61,7 +73,7 @@ function numberText({ chunks, starts, length }: Text): Int16Array | undefined {
   const ids = new Int16Array(length);
   for (const [chunk, { bytes, offsets }] of chunks.entries()) {
     for (let from = 0, to; from < offsets.length - 1; from = to) {
-      to = Math.min(from + CHUNK_LENGTH, offsets.length - 1);
+      to = Math.min(from + TEXT_CHUNK_LENGTH, offsets.length - 1);
       while (offsets[to] - offsets[from] > CHUNK_BYTES) to = (from + to) >>> 1;
       if (to === from) return undefined;
       text.set(bytes.subarray(offsets[from], offsets[to]));
@@ -75,25 +87,39 @@ function numberText({ chunks, starts, length }: Text): Int16Array | undefined {
   return ids;
 }
 
+/**
+ * Gives each row its distance from the first row with its key, which for most is the 0 that it has, and a gap -1.
+ * Moves those first rows to the start of `order`, and returns how many there are.
+ */
+function markRepeats(keys: Float64Array, order: Int32Array, distances: Int32Array): number {
+  let count = 0;
+  for (let i = 0; i < keys.length; i++) {
+    const row = order[i];
+    if (i > 0 && keys[i] === keys[i - 1]) distances[row] = row - order[count - 1];
+    else if (keys[i] === keys[i]) order[count++] = row;
+    else distances[row] = -1;
+  }
+  return count;
+}
+
+/** Turns the distances into ids, in place, and fills `firsts`. */
+function resolveRepeats(ids: Int32Array, firsts: Int32Array): Int32Array {
+  for (let row = 0, next = 0; row < ids.length; row++) {
+    if (ids[row] === 0) firsts[(ids[row] = next++)] = row;
+    else if (ids[row] > 0) ids[row] = ids[row - ids[row]];
+  }
+  return firsts;
+}
+
 /** Numbers by sorting, which goes through memory in order where a large hash table would miss the cache each time. */
 function numberBySorting(numbers: NumberArray): Distinct | undefined {
   const [min, max] = sampleBounds(numbers);
   const sorted = Number.isInteger(min) && suitsTable(max - min, numbers.length) ? undefined : sort(numbers);
   if (!sorted) return undefined;
   const { keys, order } = sorted;
-  // Each row first gets its distance from the first row with its key, which for most is the 0 that it has.
   const ids = new Int32Array(keys.length);
-  let count = 0;
-  for (let i = 0, first = 0; i < keys.length; i++) {
-    if (i > 0 && keys[i] === keys[i - 1]) ids[order[i]] = order[i] - first;
-    else if (keys[i] === keys[i]) first = order[count++] = order[i];
-    else ids[order[i]] = -1;
-  }
-  const firsts = new Int32Array(count);
-  for (let row = 0, next = 0; row < ids.length; row++) {
-    if (ids[row] === 0) firsts[(ids[row] = next++)] = row;
-    else if (ids[row] > 0) ids[row] = ids[row - ids[row]];
-  }
+  const count = markRepeats(keys, order, ids);
+  const firsts = resolveRepeats(ids, new Int32Array(count));
   let byKey = count === ids.length ? order : undefined;
   return {
     ids,

@@ -7,7 +7,7 @@ const ROUNDS = 5;
 // A browser's clock is coarse, so each round repeats the call for at least this long.
 const ROUND_MS = 25;
 // Long enough for the browser to compile each runner's loop.
-const WARM_UP_MS = 150;
+const WARM_UP_MS = 300;
 
 type Answer = number | Series<number> | Float64Array;
 
@@ -20,6 +20,27 @@ interface Race {
 
 export interface Timing extends Omit<Race, 'runners'> {
   readonly times: readonly { readonly runner: string; readonly milliseconds: number }[];
+}
+
+function loopOverSeries(values: Series<number>): Float64Array {
+  const out = new Float64Array(values.length);
+  for (let i = 0; i < out.length; i++) {
+    const x = values.get(i);
+    out[i] = x * x + 1;
+  }
+  return out;
+}
+
+function loopOverArray(numbers: Float64Array): Float64Array {
+  const out = new Float64Array(numbers.length);
+  for (let i = 0; i < numbers.length; i++) out[i] = numbers[i] * numbers[i] + 1;
+  return out;
+}
+
+function loopOverRecords(rows: readonly { a: number; b: number }[]): Float64Array {
+  const out = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) out[i] = rows[i].a * rows[i].b;
+  return out;
 }
 
 function races(): Race[] {
@@ -43,28 +64,12 @@ function races(): Race[] {
   }));
   const byValue = {
     apply: () => values.apply((x) => x * x + 1),
-    'get(i) loop': () => {
-      const out = new Float64Array(LENGTH);
-      for (let i = 0; i < LENGTH; i++) {
-        const x = values.get(i);
-        out[i] = x * x + 1;
-      }
-      return out;
-    },
-    'array loop': () => {
-      const out = new Float64Array(LENGTH);
-      for (let i = 0; i < LENGTH; i++) out[i] = numbers[i] * numbers[i] + 1;
-      return out;
-    },
+    'get(i) loop': () => loopOverSeries(values),
+    'array loop': () => loopOverArray(numbers),
   };
   const byRow = {
     apply: () => table.apply((row) => row.a * row.b, { axis: 1 }),
-    'record loop': () => {
-      const out = new Float64Array(LENGTH);
-      let i = 0;
-      for (const row of table.toRecords()) out[i++] = row.a * row.b;
-      return out;
-    },
+    'record loop': () => loopOverRecords(table.toRecords()),
   };
   return [
     ...reductions,

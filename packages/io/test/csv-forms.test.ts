@@ -89,12 +89,17 @@ describe('a file as people save it gives the clean table', () => {
   );
 
   test('details above a table of text', () => {
+    expect(read('Exported,2024-05-01\n,\nname,city\nAnn,Oslo\nBo,Rome\n').columns.city).toEqual(['Oslo', 'Rome']);
     expect(read('Exported,2024-05-01\n\nname,city\nAnn,Oslo\nBo,Rome\n').columns.city).toEqual(['Oslo', 'Rome']);
   });
 
   test.each([
     ['land,2020,2021\nNO,5,6\n\nOther,n.d.,n.d.\nSE,1,2\nDK,3,4\n', 4],
     ['Q1: name,Q2: city,Q3: land\n,,\nAnn,Oslo,NO\nBo,Rome,IT\n', 3],
+    ['name,best of 2020\n,\nAnn,tea\nBo,Rye\nCy,Oat\n', 4],
+    ['x,"a|b"\n', 0],
+    ['name,2020\nAnn,1\n,\nBo,n.d.\nCy,2\nDi,3\n', 5],
+    ['Name:,City:\n,\nann,oslo\nBo,Rome\nCy,Lima\n', 4],
     ['at: utc,n\n\nsoon,n.d.\n\nlate,1\n\nnow,2\n', 3],
     ['name, score\nAnn,n.d.\nBo,3\nCy,4\n', 3],
   ])('the header of %j is no title', (input, rows) => {

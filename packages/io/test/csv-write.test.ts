@@ -47,7 +47,7 @@ test('cells are spelled plainly', () => {
     '1;2,0\r\n;-0,25\r\n',
   );
   expect(df.select('n', 'at').toCsv({ naRep: 'NA' })).toBe('n,at\n1,1970-01-02T00:00:00.001Z\nNA,NA\n');
-  expect(bf.frame({ x: Float32Array.of(0.1) }).toCsv()).toBe('x\n0.1\n');
+  expect(bf.frame({ x: Float32Array.of(0.1) }).toCsv()).toBe('x\n0.10000000149011612\n');
 });
 
 test('labels are written unless they are unnamed integers', () => {

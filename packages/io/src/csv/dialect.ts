@@ -1,7 +1,7 @@
 import { quote } from '@blockframe/core/kit';
 import { inputError } from '../decode.ts';
 import { findHeader } from './header.ts';
-import { SPACE, TAB } from './record.ts';
+import { fieldText, SPACE, TAB } from './record.ts';
 import type { Dialect } from './record.ts';
 import { cellsOf, modeOf, takeSample } from './sample.ts';
 import type { Head, Sample } from './sample.ts';
@@ -11,7 +11,7 @@ export const SEMICOLON = 59;
 export const SEPARATORS: readonly number[] = [COMMA, SEMICOLON, TAB, 124];
 
 const NUMBER = /^[-+]?\d*[.,]?\d+(e[-+]?\d+)?$/i;
-const DATE_OR_BOOLEAN = /^(\d{4}-\d\d-\d\d|(true|false)$)/i;
+const DATE_OR_BOOLEAN = /^(\d{4}-\d\d-\d\d[\d:. TZ+-]*|true|false)$/i;
 
 /** The rows of the table itself, if titles stand above it. */
 const tableOf = (sample: Sample): Sample['rows'] => sample.rows.slice(findHeader(sample).row);
@@ -69,6 +69,9 @@ function sampleBySeparator(head: Head, marks: Dialect, usual: number, file?: str
   if (Math.max(...fits) === 0) return samples[present.indexOf(usual)] ?? sampleWith(usual);
   let best = samples.filter((_, i) => fits[i] === Math.max(...fits));
   const tieBreaks: ((sample: Sample) => number)[] = [
+    // A wrong separator leaves quotes in the middle of fields.
+    ({ bytes, dialect, rows }) =>
+      rows[0].bounds.filter((start, i) => i % 2 === 0 && bytes[start] === dialect.quote).length,
     ({ dialect }) => +(dialect.sep === TAB),
     // In ordinary text a space follows a comma, so a separator without one is the likelier.
     ({ dialect }) => +!dialect.spaced,
@@ -94,7 +97,9 @@ function quotesEverything(sample: Sample): boolean {
   const table = tableOf(sample);
   const needsNoQuotes = (cell: string): boolean =>
     (NUMBER.test(cell) && !(dialect.sep === COMMA && cell.includes(','))) || DATE_OR_BOOLEAN.test(cell);
-  return table.every(allQuoted) && table.slice(1).some((row) => cellsOf(sample, row).some(needsNoQuotes));
+  const showsIt = ({ bounds }: Sample['rows'][number]): boolean =>
+    bounds.some((start, i) => i % 2 === 0 && needsNoQuotes(fieldText(bytes, start, bounds[i + 1], dialect.quote)));
+  return table.every(allQuoted) && table.slice(1).some(showsIt);
 }
 
 /** Works out the dialect, and samples the head under it. With no `sep` given, `marks.sep` is the usual one. */

@@ -20,6 +20,8 @@ const ROWS_FOR_TYPES = 10;
 const PERIOD = /^((19|20)\d\d([-/]\d\d?){0,2}|\d\d?([-/.])\d\d?\4\d{2,4})$/;
 /** A year, or a label with its colon, which a title has more often than a name does. */
 const DETAIL = /\b(19|20)\d\d\b|:( |$)/;
+/** In a row with a cell a line: a date, a long number, or a label with its colon and then a value. */
+const SURE_DETAIL = /\d[-/.]\d+[-/.]\d|(^|\n)\d{5,}(\n|$)|^.+:\n[^:\n]+\n*$/;
 
 const rowsOf = (sample: Sample, rows: readonly SampleRow[]): string[][] =>
   rows.slice(0, ROWS_FOR_TYPES).map((row) => cellsOf(sample, row));
@@ -60,6 +62,9 @@ function belowDetails(sample: Sample): HeaderChoice {
   const row = prose && detailed && gap !== 2 ? 1 : gap;
   if (row < 0 || row > MOST_TITLE_ROWS || row === rows.length - 1 || !(detailed || (prose && row === 1)))
     return FIRST_ROW;
+  // Under a header, a row of separators is a row of gaps. It takes more than a year or a colon to say otherwise.
+  const blank = /^[ \r\n]*$/.test(decodeUtf8(sample.bytes, rows[row - 1].next, rows[row].start));
+  if (!blank && !prose && !SURE_DETAIL.test(first.join('\n'))) return FIRST_ROW;
   const cells = cellsOf(sample, rows[row]);
   const below = rowsOf(sample, rows.slice(row + 1));
   // Blank lines between all rows set nothing apart.

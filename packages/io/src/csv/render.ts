@@ -80,19 +80,9 @@ function writeFloat(bytes: Uint8Array, at: number, magnitude: number, decimal: n
   return writeAscii(bytes, at, Number.isSafeInteger(magnitude) ? `${text}.0` : text, decimal);
 }
 
-/** The double with the fewest digits, from 6 on, that rounds to this float32. */
-function shortestSingle(value: number): number {
-  for (let digits = 6; digits < 10; digits++) {
-    const short = Number(value.toPrecision(digits));
-    if (Math.fround(short) === value) return short;
-  }
-  return value;
-}
-
 function renderNumbers(column: Column, { decimal }: Style): Text {
   const numbers = toDoubles(column);
   const floats = column.dtype.startsWith('float');
-  const singles = column.dtype === 'float32';
   const builder = new TextBuilder(numbers.length, 12 * numbers.length + LONGEST);
   for (let i = 0; i < numbers.length; i++) {
     const value = numbers[i];
@@ -102,7 +92,7 @@ function renderNumbers(column: Column, { decimal }: Style): Text {
     if (value < 0 || (value === 0 && 1 / value < 0)) bytes[at++] = MINUS;
     const magnitude = Math.abs(value);
     if (!floats && Number.isSafeInteger(value)) at = writeWhole(bytes, at, magnitude);
-    else if (value === value) at = writeFloat(bytes, at, singles ? shortestSingle(magnitude) : magnitude, decimal);
+    else if (value === value) at = writeFloat(bytes, at, magnitude, decimal);
     builder.commit(at);
   }
   return builder.finish();

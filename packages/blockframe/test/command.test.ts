@@ -95,4 +95,7 @@ test('options in messages are spelt as flags, but not in quoted data', () => {
   expect(withFlags('"nrows" is above the header row. Pass skiprows: [1], or header: null.')).toBe(
     '"nrows" is above the header row. Pass --skiprows [1], or --header null.',
   );
+  expect(withFlags('Pass recordPath: ["a", "b"] to read those.')).toBe(
+    `Pass --record-path '["a", "b"]' to read those.`,
+  );
 });

@@ -25,7 +25,7 @@ const NAMES =
   'skiprows|nrows|usecols|quotechar|dayfirst|naValues|parseDates|recordPath|maxLevel|maxColumns|maxRowBytes|maxDecompressedBytes|onBadRow|escapeFormulas|memoryLimit|tempDir';
 const OFFERED = `(?<=\\b(?:[Cc]heck|skiprows and|[Pp]ass(?: another)?|give|name it in|option) )(?:${WORDS})\\b|\\b(?:${WORDS})(?=: | option\\b)`;
 const MENTION = new RegExp(
-  `"(?:[^"\\\\]|\\\\.)*"|(\\b(?:${NAMES})\\b|${OFFERED})(: \\[\\d+\\]|: (?=null|false|\\d|"|'))?`,
+  `"(?:[^"\\\\]|\\\\.)*"|(\\b(?:${NAMES})\\b|${OFFERED})(: \\[\\d+\\]|: (?=null|false|\\d|"|'|\\[))?`,
   'g',
 );
 
@@ -36,7 +36,11 @@ const flagOf = (option: string): string =>
 export function withFlags(message: string): string {
   const stray = /^\S+(?: JSON reader)? has no option "(\w+)"\. It takes/.exec(message);
   if (stray) return `${flagOf(stray[1])} does not apply to this format.`;
-  return message.replaceAll("errors: 'coerce'", 'onBadRow').replace(MENTION, (whole, option?: string, value = '') => {
+  // A list of keys needs quotes to reach the command as one word.
+  const spelt = message
+    .replaceAll("errors: 'coerce'", 'onBadRow')
+    .replace(/(?<=Pass recordPath: )\[[^']*\](?= to read)/, "'$&'");
+  return spelt.replace(MENTION, (whole, option?: string, value = '') => {
     return option ? flagOf(option) + value.replace(':', '') : whole;
   });
 }

@@ -12,7 +12,7 @@ export interface Selection {
   readonly neighbours: readonly number[];
 }
 
-export type RowFold = 'sum' | 'mean' | 'var' | 'min' | 'max' | 'argmin' | 'argmax' | 'any' | 'all';
+export type RowFold = 'sum' | 'mean' | 'median' | 'var' | 'min' | 'max' | 'argmin' | 'argmax' | 'any' | 'all';
 
 export interface RowRules {
   /** A row with fewer values than this gives NaN, as does one with too few for the fold. */
@@ -54,7 +54,7 @@ export interface Accelerator {
   kernelsFor(values: NumberArray): Kernels | undefined;
   /** What `kernelsFor` would decide, and why. */
   explain(values: NumberArray): Omit<Explanation, 'kernel'>;
-  /** One result a row of equally long arrays. Taken if `kernelsFor` takes the first. */
+  /** One result a row of equally long arrays. Taken if `kernelsFor` takes the first; for a median, of at most 40. */
   foldRows(fold: RowFold, arrays: readonly NumberArray[], rules: RowRules): Float64Array;
   /**
    * Four doubles for group -1 and for each of `size` groups: its sum, its count, the sum's rounding error and one

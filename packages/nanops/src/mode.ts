@@ -30,8 +30,13 @@ export interface ModeOptions extends Omit<CountOptions, 'useBottleneck'> {
 }
 
 /** The distinct pairs of a group and a value. Without `ids` there is one group. */
-export function distinctWithin(column: Column, ids: Int32Array | null, dropna: boolean): Distinct {
-  return groupRows(ids ? [makeColumn({ dtype: 'int32', values: ids }), column] : [column], { dropna });
+export function distinctWithin(
+  column: Column,
+  ids: Int32Array | null,
+  dropna: boolean,
+  kernels?: ColumnKernels,
+): Distinct {
+  return groupRows(ids ? [makeColumn({ dtype: 'int32', values: ids }), column] : [column], { dropna, kernels });
 }
 
 /** The positions in order of value, gaps last. Modes are usually few, so a comparison sort serves. */
@@ -51,7 +56,7 @@ export function modeRows(
   dropna: boolean,
   kernels?: ColumnKernels,
 ): Int32Array {
-  const pairs = distinctWithin(column, ids, dropna);
+  const pairs = distinctWithin(column, ids, dropna, kernels);
   const counts = groupSizes(pairs);
   const most = new Int32Array(size);
   const groupOf = (row: number): number => (ids ? ids[row] : 0);

@@ -100,6 +100,8 @@ export function foldableArrays(
   { skipna }: Settings,
 ): NumberArray[] | undefined {
   if (!fold || data.length === 0 || ((fold === 'any' || fold === 'all') && !skipna)) return undefined;
+  // A row kernel sorts in quadratic time.
+  if (fold === 'median' && data.length > 40) return undefined;
   // A sweep reads only the entries, which wins when most cells are absent.
   const entries = data.reduce((total, { presence, length }) => total + (presence?.count ?? length), 0);
   const suits =

@@ -143,7 +143,7 @@ export const KURT = /* @__PURE__ */ shape('kurt', kurtosisOf);
 const HALF = [0.5];
 
 export const MEDIAN = /* @__PURE__ */ statistic(
-  { name: 'median', options: REDUCE_OPTIONS, kinds: MEASURES, primitive: 'select', dtype: centreDtype },
+  { name: 'median', options: REDUCE_OPTIONS, kinds: MEASURES, primitive: 'select', fold: 'median', dtype: centreDtype },
   (sample) => sample.quantiles(HALF, 'midpoint')[0],
   (sweep) => sweep.quantiles(0.5, 'midpoint'),
 );

@@ -1,6 +1,6 @@
 // The prefix and suffix scans of src/windows, on two stretches of the data at once: one a lane.
 // Masks take the place of every branch, so gaps and unsorted data cost nothing.
-import { sumOfFour } from './reductions/lanes';
+import { middleOf, sumOfFour } from './reductions/lanes';
 
 const SUM = 0;
 const MEAN = 1;
@@ -219,14 +219,6 @@ function exchange(sorted: usize, end: usize, leaving: v128, entering: v128): voi
   }
 }
 
-function middleOf(sorted: usize, count: f64): f64 {
-  if (count < leastCount) return NaN;
-  const size = <usize>count;
-  const low = load<f64>(sorted + 16 * ((size - 1) >> 1));
-  const high = load<f64>(sorted + 16 * (size >> 1));
-  return isFinite(low + high) ? 0.5 * (low + high) + 0 : 0.5 * low + 0.5 * high;
-}
-
 /** For short windows, keeping them sorted outright beats any heap. A gap stands in as an infinity, and is not counted. */
 function medianRows(data: usize, out: usize, bytes: usize): void {
   const gap = apart;
@@ -243,8 +235,8 @@ function medianRows(data: usize, out: usize, bytes: usize): void {
     count = f64x2.sub(count, v128.and(one, f64x2.eq(leaving, leaving)));
     inline.always(exchange(sorted, end, f64x2.pmin(infinity, leaving), f64x2.pmin(infinity, entering)));
     if (at < data) continue;
-    store<f64>(out + at - data, inline.always(middleOf(sorted, f64x2.extract_lane(count, 0))));
-    store<f64>(out + at - data + gap, inline.always(middleOf(sorted + 8, f64x2.extract_lane(count, 1))));
+    store<f64>(out + at - data, inline.always(middleOf(sorted, f64x2.extract_lane(count, 0), leastCount)));
+    store<f64>(out + at - data + gap, inline.always(middleOf(sorted + 8, f64x2.extract_lane(count, 1), leastCount)));
   }
 }
 

@@ -226,3 +226,28 @@ describe('the switch', () => {
     }
   });
 });
+
+test.each([1, 2, 5, 16, 40, 41])('row medians, sums and means of %i columns equal the plain sweep', (width) => {
+  const rows = 8200;
+  const cell = (row, column) =>
+    [NaN, NaN, Infinity][(row * 7 + column * column) % 23] ?? ((row * 31 + column * 17) % 101) / 4;
+  const columns = Array.from({ length: width }, (_, column) => [
+    `c${column}`,
+    new Float64Array(rows).map((_, row) => cell(row, column)),
+  ]);
+  const df = createEngine(nanops(), bottleneck()).frame(Object.fromEntries(columns)).slice(1);
+  for (const [name, options] of [
+    ['median', {}],
+    ['median', { skipna: false }],
+    ['sum', { minCount: 2 }],
+    ['mean', {}],
+  ]) {
+    const [fast, slow] = [true, false].map((useBottleneck) =>
+      df[name]({ ...options, axis: 1, useBottleneck }).toArray(),
+    );
+    expect(
+      fast.findIndex((value, row) => !Object.is(value, slow[row])),
+      name,
+    ).toBe(-1);
+  }
+});

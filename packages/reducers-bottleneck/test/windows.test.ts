@@ -106,6 +106,12 @@ describe('rolling', () => {
     expect(s.sum().get(5)).toBe(3e9 + 9);
   });
 
+  it('keeps its digits in a long window that starts with an outlier', () => {
+    const values = Float64Array.from({ length: 200_000 }, (_, i) => (i === 0 ? 1e9 : Math.sin(i)));
+    const s = bf.series(values);
+    expect(s.expanding().var().get(-1) / s.var()).toBeCloseTo(1, 10);
+  });
+
   it('names a column that is not numbers, and the row at which a function throws', () => {
     expect(() =>
       bf

@@ -1,9 +1,10 @@
 // Pieces of columns, as doubles, lie `STRIDE` bytes apart. So do the four areas of a tile of rows: its results,
 // its counts, what a fold keeps beside them, and the centres of deviations.
-import { lostInSum, present } from './lanes';
+import { lostInSum, middleOf, present } from './lanes';
+import { SORTED } from './layout';
 
 /** Not a multiple of the page size, so that areas do not evict one another. src/kernels/rows.ts mirrors these. */
-const STRIDE: usize = 8 * 4096 + 320;
+const STRIDE: usize = 8 * 8192 + 320;
 const ADD = 0;
 const ADD_EXACTLY = 1;
 const MIN = 2;
@@ -88,5 +89,29 @@ export function finishTile(tile: usize, rows: usize, fold: i32, needed: f64, ddo
     }
     if (ddof >= 0) results = f64x2.div(results, f64x2.sub(counts, lessened));
     v128.store(at, v128.bitselect(results, gaps, f64x2.ge(counts, least)));
+  }
+}
+
+/** Sorts two rows at a time by insertion, with no branch on a value. The medians take the place of the first piece. */
+export function medianOfPieces(from: usize, pieces: usize, rows: usize, needed: f64): void {
+  const one = f64x2.splat(1);
+  const infinity = f64x2.splat(Infinity);
+  for (let at = from; at < from + rows * 8; at += 16) {
+    let counts = f64x2.splat(0);
+    for (let cell = at, end = SORTED; end < SORTED + 16 * pieces; cell += STRIDE, end += 16) {
+      const values = v128.load(cell);
+      counts = f64x2.add(counts, v128.and(one, present(values)));
+      // A gap stands in as an infinity.
+      const entering = f64x2.pmin(infinity, values);
+      let before = f64x2.neg(infinity);
+      for (let place = SORTED; place < end; place += 16) {
+        const own = v128.load(place);
+        v128.store(place, f64x2.pmax(f64x2.pmin(own, entering), before));
+        before = own;
+      }
+      v128.store(end, f64x2.pmax(entering, before));
+    }
+    store<f64>(at, inline.always(middleOf(SORTED, f64x2.extract_lane(counts, 0), needed)));
+    store<f64>(at, inline.always(middleOf(SORTED + 8, f64x2.extract_lane(counts, 1), needed)), 8);
   }
 }

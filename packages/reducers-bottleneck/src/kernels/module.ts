@@ -118,7 +118,10 @@ export function startMachine(memory: WebAssembly.Memory): Machine {
   return { exports, run: exports.run, doubles: new Float64Array(memory.buffer) };
 }
 
-export function startScratch(bytes: number = DATA + 12 * AREA): Scratch | null {
+/** The widest user is the median of 40 columns. Pages that no kernel touches take no memory. */
+const SCRATCH_BYTES = DATA + 21 * AREA;
+
+export function startScratch(bytes: number = SCRATCH_BYTES): Scratch | null {
   starter ??= compileWasm<Exports>(wasmBase64);
   const memory = starter && createWasmMemory(bytes);
   if (!memory) return null;

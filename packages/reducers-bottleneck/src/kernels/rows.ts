@@ -1,14 +1,15 @@
 import type { NumberArray } from '@blockframe/core/kit';
 import type { RowFold, RowRules } from '@blockframe/nanops';
 import { loadDoubles } from './chunks.ts';
-import { AREA, DATA, scratchMachine } from './module.ts';
+import { DATA, scratchMachine } from './module.ts';
 
-const TILE_ROWS = 4096;
+/** Memory is read faster in long runs; with longer ones, a tile would leave the cache. */
+const TILE_ROWS = 8192;
 const STRIDE = 8 * TILE_ROWS + 320;
 /** The pieces of this many columns lie between the area that narrow types pass through and the tile. */
 const MOST_PIECES = 12;
 const PIECES = DATA + STRIDE;
-const TILE = DATA + 4 * AREA;
+const TILE = PIECES + MOST_PIECES * STRIDE;
 
 /** The folds, as assembly/reductions/rows.ts numbers them. */
 const ADD = 0;
@@ -30,6 +31,18 @@ function foldTile(fold: number, arrays: readonly NumberArray[], start: number, r
   }
 }
 
+function rowMedians(arrays: readonly NumberArray[], needed: number): Float64Array {
+  const { exports, doubles } = scratchMachine()!;
+  const results = new Float64Array(arrays[0].length);
+  for (let start = 0; start < results.length; start += TILE_ROWS) {
+    const rows = Math.min(TILE_ROWS, results.length - start);
+    arrays.forEach((values, i) => loadDoubles(values.subarray(start, start + rows), PIECES + i * STRIDE));
+    exports.medianOfPieces(PIECES, arrays.length, rows, needed);
+    results.set(doubles.subarray(PIECES / 8, PIECES / 8 + rows), start);
+  }
+  return results;
+}
+
 /** Copies a tile of rows from each column and folds them, so that the running results stay in the cache. */
 export function foldRows(
   fold: RowFold,
@@ -40,6 +53,7 @@ export function foldRows(
   const exactly = whole ? arrays.some((values) => values instanceof Float64Array) : arrays.length > FEW_COLUMNS;
   const code = OTHER_FOLDS[fold] ?? (exactly ? ADD_EXACTLY : ADD);
   const least = fold === 'sum' || fold === 'any' || fold === 'all' ? 0 : 1;
+  if (fold === 'median') return rowMedians(arrays, Math.max(needed, least));
   const results = new Float64Array(arrays[0].length);
   for (let start = 0; start < results.length; start += TILE_ROWS) {
     const rows = Math.min(TILE_ROWS, results.length - start);

@@ -3,9 +3,9 @@ import type { NumberArray } from '@blockframe/core/kit';
 import { divisorsByCount } from './sums.ts';
 
 /**
- * Prefix and suffix totals as in sums.ts, of the deviations and their squares from an anchor. The anchor is a
- * value of the very windows that use it, so it lies within their spread: a large mean costs no digits, and an
- * outlier outside them has no say. `scales[count]` is 1 / (count * (count - ddof)).
+ * Prefix and suffix totals as in sums.ts, of the deviations from an anchor and of the squares about their own mean
+ * (the update of Youngs and Cramer). The anchor is a value of the very windows that use it, so a large mean costs
+ * no digits, and an outlier outside them has no say. `scales[count]` is 1 / (count - ddof).
  */
 const varianceBlocks = /* @__PURE__ */ perArrayType(
   (values: NumberArray, window: number, scales: Float64Array, root: boolean): Float64Array => {
@@ -26,26 +26,37 @@ const varianceBlocks = /* @__PURE__ */ perArrayType(
         const anchor = values[at];
         let sum = 0;
         let squares = 0;
+        let seen = 0;
         for (let j = start > 0 ? window - 1 : 0; j > from; j--) {
           const value = values[before + j];
+          const present = +(value >= -Infinity);
           pick[1] = value - anchor;
-          const deviation = pick[+(value >= -Infinity)];
+          const deviation = pick[present];
+          const lead = seen * deviation - present * sum;
+          seen += present;
           suffixes[2 * j] = sum += deviation;
-          suffixes[2 * j + 1] = squares += deviation * deviation;
+          suffixes[2 * j + 1] = squares += (lead / (seen * (seen - 1) + +(seen < 2))) * lead;
         }
-        sum = 0;
-        squares = 0;
+        sum = squares = seen = 0;
         for (let j = from; j < to; j++) {
           const value = values[start + j];
           const present = +(value >= -Infinity);
           pick[1] = value - anchor;
           const deviation = pick[present];
+          const lead = seen * deviation - present * sum;
+          seen += present;
           sum += deviation;
-          squares += deviation * deviation;
+          squares += (lead / (seen * (seen - 1) + +(seen < 2))) * lead;
           count += present;
-          if (start > 0) count -= +(values[before + j] >= -Infinity);
-          const total = sum + suffixes[2 * j + 2];
-          const variance = Math.abs(count * (squares + suffixes[2 * j + 3]) - total * total) * scales[count];
+          let total = squares;
+          if (start > 0) {
+            count -= +(values[before + j] >= -Infinity);
+            const earlier = count - seen;
+            const apart = earlier * sum - seen * suffixes[2 * j + 2];
+            total += suffixes[2 * j + 3] + (apart / (earlier * seen * count || 1)) * apart;
+          }
+          // An infinity makes the sum one, and its window NaN.
+          const variance = (total + 0 * (sum + suffixes[2 * j + 2])) * scales[count];
           out[start + j] = root ? Math.sqrt(variance) : variance;
         }
       }
@@ -61,6 +72,6 @@ export function movingVariance(
   ddof: number,
   root: boolean,
 ): Float64Array {
-  const scales = divisorsByCount(window, minCount, (count) => (count > ddof ? 1 / (count * (count - ddof)) : NaN));
+  const scales = divisorsByCount(window, minCount, (count) => (count > ddof ? 1 / (count - ddof) : NaN));
   return varianceBlocks(values, window, scales, root);
 }

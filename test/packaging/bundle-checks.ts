@@ -41,8 +41,9 @@ export function checkBundle(specs: () => Promise<string[]> | string[], consumers
   it('compiles and runs TypeScript as ESM and as CJS, and emits its declarations', async () => {
     const files = consumers.flatMap((name) => [`${name}.mts`, `${name}.cts`]);
     for (const file of files) copyFileSync(join(project, file.replace(/\.[mc]ts$/, '.ts')), join(project, file));
-    // No skipLibCheck, so that our declarations are checked too; no @types/node, so that they cannot need it.
-    const flags = '--strict --module node16 --target es2022 --declaration --skipDefaultLibCheck --outDir out';
+    // No skipLibCheck, so that our declarations are checked too; no @types, so that they cannot need Node's.
+    const flags =
+      '--strict --module node16 --target es2022 --declaration --skipDefaultLibCheck --typeRoots none --outDir out';
     await node(project, join(root, 'node_modules/typescript/bin/tsc'), ...flags.split(' '), ...files);
     for (const file of files) expect(await node(project, `out/${file.replace(/ts$/, 'js')}`)).toBe('ok\n');
     for (const file of ['out/bundle.d.mts', 'out/bundle.d.cts']) {

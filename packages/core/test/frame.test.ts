@@ -117,3 +117,32 @@ it('reads text that lies in several buffers', () => {
   expect(s.take([3, 0, 2]).toArray()).toEqual(['ccc', 'a', '']);
   expect(s.eq('ccc').toArray()).toEqual([false, false, false, true]);
 });
+
+describe('input that is easily misread', () => {
+  it('refuses containers whose data is not under their keys', () => {
+    for (const odd of [
+      new Map([['a', [1]]]),
+      new Set([1]),
+      new Date(0),
+      Promise.resolve([]),
+      bf.series([1]),
+      Int8Array.of(1),
+    ]) {
+      expect(() => bf.frame(odd)).toThrow(/frame takes records/);
+      expect(() => bf.frame([{ a: 1 }, odd])).toThrow(/Row 1 must be a record/);
+    }
+  });
+
+  it('reads only the own keys of a record', () => {
+    expect(bf.frame([Object.assign(Object.create({ inherited: 1 }), { own: 2 })]).columns).toEqual(['own']);
+  });
+
+  it('fills dates with ISO text as dates', () => {
+    const filled = bf.series([new Date(0), null]).fillna('2020-01-01');
+    expect([filled.dtype, filled.get(1)]).toEqual(['datetime', new Date('2020-01-01')]);
+  });
+
+  it('does not round a bigint into a timedelta', () => {
+    expect(() => bf.series([2n ** 53n + 1n]).astype('timedelta')).toThrow(/does not fit timedelta/);
+  });
+});

@@ -35,7 +35,7 @@ function castNumbers(source: Column, dtype: ValueDtype, refuse: Refuse, allocate
   const { kind, array, min = -LAST_DATE_MS, max = LAST_DATE_MS } = DTYPES[dtype];
   const numbers = toNumbers(source);
   if (dtype === 'float16') return makeColumn({ dtype, values: encodeHalves(numbers) });
-  const exact = kind !== 'float' && kind !== 'timedelta';
+  const exact = kind !== 'float' && (kind !== 'timedelta' || DTYPES[source.dtype].kind === 'bigint');
   if (exact) {
     const misfit = kind === 'bool' ? firstMisfit(numbers, 0, 1) : firstMisfit(numbers, Number(min), Number(max));
     if (misfit >= 0) refuse(misfit);

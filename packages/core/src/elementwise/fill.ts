@@ -14,10 +14,11 @@ import { columnsEqual } from './comparison.ts';
 
 /** `other` in the dtype of `column` where that changes no value, so that mixing them does not widen. */
 function fitTo(column: Column, other: Column): Column {
-  if (!isNumeric(other.dtype) || !(isNumeric(column.dtype) || column.dtype === 'timedelta')) return other;
+  const isoText = column.dtype === 'datetime' && other.dtype === 'string';
+  if (!isoText && !(isNumeric(other.dtype) && (isNumeric(column.dtype) || column.dtype === 'timedelta'))) return other;
   try {
     const cast = castColumn(other, column.dtype);
-    return columnsEqual(cast, other) ? cast : other;
+    return isoText || columnsEqual(cast, other) ? cast : other;
   } catch (error) {
     if (error instanceof BlockframeError) return other;
     throw error;

@@ -13,8 +13,11 @@ export interface FrameOptions<Dtypes = Readonly<Record<string, string>>> {
   index?: ColumnInput;
 }
 
+/** A list, a Map, a Date or a Series does not hold its data under its keys. */
 const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value) && !isSeries(value) && !isFrame(value);
+  typeof value === 'object' &&
+  value !== null &&
+  !(Symbol.iterator in value || value instanceof Date || value instanceof Promise || isFrame(value));
 
 /** Each key's values, in order of first appearance. A record that lacks a key leaves a hole, which is a gap. */
 export function listsFromRecords(records: readonly unknown[]): Map<string, unknown[]> {
@@ -24,17 +27,18 @@ export function listsFromRecords(records: readonly unknown[]): Map<string, unkno
   const lastLists: unknown[][] = [];
   for (let row = 0; row < records.length; row++) {
     const record = records[row];
-    if (typeof record !== 'object' || record === null || Array.isArray(record)) {
+    if (!isObject(record)) {
       throw new BlockframeError('BAD_INPUT', `Row ${row} must be a record, not ${quote(record)}.`, { row });
     }
     let place = 0;
     for (const key in record) {
+      if (!Object.prototype.hasOwnProperty.call(record, key)) continue;
       if (key !== lastKeys[place]) {
         if (!lists.has(key)) lists.set(key, new Array<unknown>(records.length));
         lastKeys[place] = key;
         lastLists[place] = lists.get(key)!;
       }
-      lastLists[place++][row] = (record as Record<string, unknown>)[key];
+      lastLists[place++][row] = record[key];
     }
   }
   return lists;

@@ -14,9 +14,11 @@ import { conformColumn } from './conform.ts';
 import { Optimizer } from './optimizer.ts';
 import type { ColumnPlan, ProfiledColumn } from './optimizer.ts';
 import { checkSettings } from './options.ts';
-import { floatFit, isPlainNumber, sentinelClash } from './passes/numbers.ts';
+import type { OptimizerSettings } from './options.ts';
+import { floatFit, isPlainNumber, sentinelClash, sentinelFor } from './passes/numbers.ts';
 import { PLAN_VERSION } from './plan.ts';
 import type { OptimizationPlan } from './plan.ts';
+import { NANOSECOND_REACH } from './profile/merge.ts';
 import { narrowestInteger } from './profile/range.ts';
 import { plainTarget } from './target.ts';
 import type { Target } from './target.ts';
@@ -42,7 +44,18 @@ function widenedNumber(planned: ValueDtype, { column, profile }: ProfiledColumn,
   return planned !== 'float64' && fit.float32 ? 'float32' : 'float64';
 }
 
-function widenedTarget({ name, target }: ColumnPlan, profiled: ProfiledColumn, tolerance?: number): Target {
+/** A sentinel that was asked for fills later gaps, even if the first data had none. */
+function withSentinel({ name, target }: ColumnPlan, { profile }: ProfiledColumn, settings: OptimizerSettings): Target {
+  const fill = sentinelFor({ name, settings });
+  if (fill === undefined || settings.skip?.includes('sentinel')) return target;
+  const { kind, min, max } = DTYPES[target.dtype];
+  if (kind !== 'integer' || profile.custom || profile.present === profile.rows) return target;
+  const fits = fill >= min! && fill <= max!;
+  const dtype = fits ? target.dtype : narrowestInteger(Math.min(fill, Number(min)), Math.max(fill, Number(max)))!;
+  return { ...target, dtype, fill };
+}
+
+function widenedTarget(name: string, target: Target, profiled: ProfiledColumn, tolerance?: number): Target {
   const { column, profile } = profiled;
   if (profile.present === 0) return target;
   if (!column.custom && isPlainNumber(target.dtype) && isPlainNumber(column.dtype)) {
@@ -56,7 +69,10 @@ function widenedTarget({ name, target }: ColumnPlan, profiled: ProfiledColumn, t
     return { ...target, dtype: profile.range.min < 0 ? 'bigint64' : target.dtype };
   }
   if (column.dtype !== target.dtype) return plainTarget(column);
-  return TICKS_PER_MS[column.unit] > TICKS_PER_MS[target.unit] ? { ...target, unit: column.unit } : target;
+  const unreachable = target.unit === 'ns' && Math.max(-profile.range!.min, profile.range!.max) > NANOSECOND_REACH;
+  return unreachable || TICKS_PER_MS[column.unit] > TICKS_PER_MS[target.unit]
+    ? { ...target, unit: column.unit }
+    : target;
 }
 
 /** Each column as the plan has it, wider where a value does not fit. A column that the plan lacks stays as it is. */
@@ -77,7 +93,7 @@ export function applyPlan(frame: FrameData, plan: OptimizationPlan, notices: Not
     // An overridden number widens like any other, where a cast would refuse it.
     const widens = isPlainNumber(frame.data[i].dtype) && DTYPES[target.dtype].kind === 'integer' && !target.categorical;
     const profiled = (widens ? optimizer : overriding).profile(name, frame.data[i], barred);
-    const fitting = widenedTarget(columnPlan, profiled, settings.tolerance);
+    const fitting = widenedTarget(name, withSentinel(columnPlan, profiled, settings), profiled, settings.tolerance);
     const column = conformColumn([profiled.column], fitting, name, frame.engine.allocate);
     if (fitting.dtype !== target.dtype) {
       const message = `Column ${quote(name)} does not fit the planned ${target.dtype}, so it is ${dtypeOf(column)}.`;

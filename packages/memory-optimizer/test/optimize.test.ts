@@ -248,3 +248,20 @@ test('memory reports count values, codes, gaps and labels', () => {
   });
   expect(String(df.info())).toContain('2 rows x 3 columns in 2 blocks: 38 B');
 });
+
+describe('a plan for later data', () => {
+  const planFor = (values: unknown[], options = {}) => bf.frame({ x: values }).optimizationPlan(options);
+
+  test('gives up nanoseconds for a date that they cannot reach', () => {
+    const plan = planFor(['2020-01-01T00:00:00.123456789Z']);
+    expect(one(['9999-01-01', null], { plan }).toArray()).toEqual([new Date('9999-01-01'), null]);
+  });
+
+  test('fills gaps with the sentinel though the first data had none', () => {
+    const plan = planFor([1, 200], { sentinel: -1 });
+    expect(one([200, null], { plan }).toArray()).toEqual([200, -1]);
+    expect(one([null], { plan }).toArray()).toEqual([-1]);
+    expect(one([200], { plan }).dtype).toBe('uint8');
+    expect(() => one([-1, null], { plan })).toThrow(/holds the sentinel/);
+  });
+});

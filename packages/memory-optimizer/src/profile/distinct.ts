@@ -1,4 +1,4 @@
-import { hashWords, perArrayType, TextCursor } from '@blockframe/core/kit';
+import { hashWords, perArrayType, popcount, TextCursor } from '@blockframe/core/kit';
 import type { NumberArray, Text } from '@blockframe/core/kit';
 
 /**
@@ -17,6 +17,9 @@ const MOST_NUMBERS = 1 << 15;
 const MOST_TEXTS = 1 << 17;
 const STRIDE = 3;
 
+/** Room for one KeySet at a time. Each column of each chunk needs one, and fresh memory costs more than clearing it. */
+let room: Int32Array | undefined;
+
 /** Sized once for all that it may have to hold, since growing would cost more than the look-ups do. */
 class KeySet {
   level = 0;
@@ -26,8 +29,11 @@ class KeySet {
   private readonly slots: Int32Array;
 
   constructor(most: number) {
-    this.keys = new Int32Array(STRIDE * most);
-    this.slots = new Int32Array(2 << (32 - Math.clz32(most)));
+    const slotCount = 2 << (32 - Math.clz32(most));
+    const size = slotCount + STRIDE * most;
+    if (!room || room.length < size) room = new Int32Array(size);
+    this.slots = room.subarray(0, slotCount).fill(0);
+    this.keys = room.subarray(slotCount, size);
   }
 
   add(low: number, high: number, size: number): void {
@@ -52,8 +58,7 @@ class KeySet {
   }
 
   finish(): DistinctSample {
-    const used = STRIDE * this.count;
-    return { level: this.level, keys: used === this.keys.length ? this.keys : this.keys.slice(0, used) };
+    return { level: this.level, keys: this.keys.slice(0, STRIDE * this.count) };
   }
 
   private thin(): void {
@@ -101,32 +106,32 @@ export function sampleWords(values: Float64Array | BigInt64Array, most: number =
   return set.finish();
 }
 
-const markWhole = /* @__PURE__ */ perArrayType((numbers: NumberArray, min: number, marks: Uint8Array): number => {
-  let count = 0;
+const markWhole = /* @__PURE__ */ perArrayType((numbers: NumberArray, min: number, marks: Int32Array): void => {
   for (let i = 0; i < numbers.length; i++) {
     const value = numbers[i];
     if (value !== value) continue;
     const place = (value - min) | 0;
-    count += 1 - marks[place];
-    marks[place] = 1;
+    marks[place >>> 5] |= 1 << place;
   }
-  return count;
 });
+
+const double = /* @__PURE__ */ new Float64Array(1);
+const doubleWords = /* @__PURE__ */ new Int32Array(double.buffer);
 
 /** The same sample as `sampleWords` gives, without hashing, for whole numbers in a short span. */
 export function sampleWhole(numbers: NumberArray, min: number, max: number): DistinctSample | null {
-  const marks = new Uint8Array(max - min + 1);
-  const count = markWhole(numbers, min, marks);
+  const marks = new Int32Array(((max - min) >>> 5) + 1);
+  markWhole(numbers, min, marks);
+  let count = 0;
+  for (let w = 0; w < marks.length; w++) count += popcount(marks[w]);
   if (count > MOST_NUMBERS) return null;
   const keys = new Int32Array(STRIDE * count);
-  const double = new Float64Array(1);
-  const words = new Int32Array(double.buffer);
-  for (let place = 0, at = 0; at < keys.length; place++) {
-    if (marks[place] === 0) continue;
-    double[0] = min + place;
-    keys[at] = words[0];
-    keys[at + 1] = words[1];
-    at += STRIDE;
+  for (let w = 0, at = 0; w < marks.length; w++) {
+    for (let bits = marks[w]; bits !== 0; bits &= bits - 1, at += STRIDE) {
+      double[0] = min + (32 * w + 31 - Math.clz32(bits & -bits));
+      keys[at] = doubleWords[0];
+      keys[at + 1] = doubleWords[1];
+    }
   }
   return { level: 0, keys };
 }

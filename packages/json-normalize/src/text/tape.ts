@@ -54,6 +54,18 @@ function scatter(cells: Int32Array, rowEnds: Int32Array, from: number, to: numbe
 /** Loops go in steps, so that a first call moves on to compiled code early. */
 const STEP = 2048;
 
+/** Cells of this many words are handed on to the next tape, since fresh ones cost a page fault for each 512 values. */
+const isWorthReusing = (words: number): boolean => words >= 1 << 16 && words <= 1 << 23;
+let spareCells: WeakRef<Int32Array> | undefined;
+
+function takeCells(words: number): Int32Array {
+  if (!isWorthReusing(words)) return new Int32Array(words);
+  const spare = spareCells?.deref();
+  spareCells = undefined;
+  // The next chunk of an input is about as large as this one, and may be a little larger.
+  return spare && spare.length >= words ? spare : new Int32Array(words + 2 * (words >> 4));
+}
+
 /**
  * The values of many documents in reading order. Columns are made only at the end, when each one's dtype and
  * size are known; until then a bad document is undone by moving one number back.
@@ -67,8 +79,9 @@ export class Tape {
   private rowEnds: Int32Array;
 
   constructor(expectedValues: number) {
-    this.cells = new Int32Array(2 * Math.max(Math.ceil(expectedValues), 8));
-    this.rowEnds = new Int32Array(Math.max(this.cells.length >> 4, 16));
+    const words = 2 * Math.max(Math.ceil(expectedValues), 8);
+    this.cells = takeCells(words);
+    this.rowEnds = new Int32Array(Math.max(words >> 4, 16));
     this.pool = new Pool(this.tiny);
   }
 
@@ -136,10 +149,11 @@ export class Tape {
     return { order, counts, kinds };
   }
 
-  /** Hands each value to the entries of its field. */
+  /** Hands each value to the entries of its field. The cells are then spent. */
   scatter(byField: readonly Entries[]): void {
     for (let row = 0; row < this.rows; row += STEP) {
       scatter(this.cells, this.rowEnds, row, Math.min(row + STEP, this.rows), byField);
     }
+    if (isWorthReusing(this.cells.length)) spareCells = new WeakRef(this.cells);
   }
 }

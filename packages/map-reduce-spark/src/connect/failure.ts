@@ -26,7 +26,7 @@ export function failureOf({ target, token }: Address, code: status, text: string
   if (ours) return ours;
   const plain = text.replace(/\n\s+(at |\.\.\. \d).*/g, '').replace(/\s+/g, ' ');
   const hidden = token ? plain.replaceAll(token, '***') : plain;
-  const reason = escapeControls(hidden.slice(0, LONGEST_REASON).replace(/[. ]+$/, ''));
+  const reason = escapeControls(hidden.slice(0, LONGEST_REASON).replace(/[. ]*(Resolution note: ?)?$/, ''));
   switch (code) {
     case status.UNAVAILABLE:
     case status.DEADLINE_EXCEEDED:

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { standaloneFields } from '../scripts/root-manifest.mjs';
@@ -18,4 +18,9 @@ it('asks for one range of each library, in every package', () => {
 it('names no registry in the lock file', () => {
   const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
   expect(Object.keys(packages).filter((path) => packages[path].resolved?.includes('://'))).toEqual([]);
+});
+
+it("gives each package with kernels a `wasm` script, which is all that the bundle's build runs of it", () => {
+  const withKernels = workspaces.filter(({ folder }) => existsSync(join(folder, 'assembly')));
+  expect(withKernels.filter(({ manifest }) => !manifest.scripts.wasm).map(({ name }) => name)).toEqual([]);
 });

@@ -1,10 +1,10 @@
 // Draws docs/images/sum-layers.svg. It runs the sweep, unless it is given the file that `--json` wrote for one.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as Plot from '@observablehq/plot';
-import { parseHTML } from 'linkedom';
+import { readResults, savePlot } from './plots.mjs';
 
 function runSweep() {
   const folder = mkdtempSync(join(tmpdir(), 'sum-layers-'));
@@ -31,13 +31,10 @@ const COLOURS = {
 };
 const PYTHON = ['pandas', 'numpy', 'bottleneck'];
 
-const points = (process.argv[2] ? readFileSync(process.argv[2], 'utf8') : runSweep())
-  .trim()
-  .split('\n')
-  .map((line) => JSON.parse(line))
-  .flatMap(({ rows, ms, peers }) =>
+const points = readResults(process.argv[2] ? readFileSync(process.argv[2], 'utf8') : runSweep()).flatMap(
+  ({ rows, ms, peers }) =>
     [{ peer: 'df.sum()', ms }, ...peers].map(({ peer, ms }) => ({ rows, call: peer, ns: (1e6 * ms) / rows })),
-  );
+);
 
 const line = (dashed) =>
   Plot.line(
@@ -57,8 +54,7 @@ const legend = calls.map((call, i) =>
   }),
 );
 
-const svg = Plot.plot({
-  document: parseHTML('<html></html>').document,
+savePlot('sum-layers.svg', {
   width: 800,
   height: 500,
   marginTop: 34,
@@ -83,9 +79,3 @@ const svg = Plot.plot({
   color: { domain: Object.keys(COLOURS), range: Object.values(COLOURS) },
   marks: [line(true), line(false), ...legend],
 });
-svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
-svg.setAttribute('style', 'background: white; color: #222; font-size: 13px');
-
-const images = join(import.meta.dirname, '../../docs/images');
-mkdirSync(images, { recursive: true });
-writeFileSync(join(images, 'sum-layers.svg'), `${svg.outerHTML}\n`);

@@ -20,9 +20,21 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 
+/** The workloads of the table in docs/performance.md. */
+const HEADLINES = [
+  '(prepare|prepare command|readCsv|jsonNormalize|row apply on the event log) 2e5',
+  '(sum|mean|std|max|median) 1e[367]',
+  'frame int sum .*',
+  '(row mean x10|int16 sum|rolling (mean|std|max|median)|sort|merge|text in and out) 1e6',
+  '(series apply|column apply|groupby mean|apply, element loop.*) 5e6',
+  '(row apply|word count) 5e5',
+  '(ordinal|oneHot|target) of .* 1e6',
+];
+
 const topics = readdirSync(here('src/workloads')).map((file) => file.replace(/\.ts$/, ''));
 const named = topics.includes(positionals[0]);
-const filter = positionals.slice(named ? 1 : 0).join(' ');
+const filter =
+  positionals[0] === 'headlines' ? `^(${HEADLINES.join('|')})$` : positionals.slice(named ? 1 : 0).join(' ');
 const python = flags.peers === 'none' ? undefined : peersPython();
 if (!python && flags.peers !== 'none')
   console.log('Skipping the Python peers: there is no micromamba and no BLOCKFRAME_PYTHON.');

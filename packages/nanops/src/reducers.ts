@@ -62,10 +62,11 @@ const dropsGaps = (call: string, options?: Options): boolean =>
   readSettings(call, options, ['dropna', 'numericOnly']).dropna;
 
 const nunique: Reducer = {
-  reduce: ({ column }, options) => distinctWithin(column, null, dropsGaps('nunique', options)).firsts.length,
-  reduceGroups({ column }, { ids, firsts }, options) {
+  reduce: (series, options) =>
+    distinctWithin(series.column, null, dropsGaps('nunique', options), kernelsOf(series)).firsts.length,
+  reduceGroups(series, { ids, firsts }, options) {
     const counts = new Float64Array(firsts.length);
-    for (const row of distinctWithin(column, ids, dropsGaps('nunique', options)).firsts)
+    for (const row of distinctWithin(series.column, ids, dropsGaps('nunique', options), kernelsOf(series)).firsts)
       if (ids[row] >= 0) counts[ids[row]]++;
     return resultColumn(counts, 'int64');
   },

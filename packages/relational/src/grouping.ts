@@ -28,7 +28,9 @@ export class Grouping {
   private listed: ReturnType<typeof rowsByGroup> | undefined;
 
   constructor(keys: readonly Column[], sort: boolean, options: GroupOptions) {
-    this.groups = groupRows(keys, options);
+    const [key] = keys;
+    const mayFindOrder = sort && options.dropna && keys.length === 1 && !key.codes && !key.presence;
+    this.groups = (mayFindOrder && options.kernels?.distinct(key, 'order')) || groupRows(keys, options);
     this.keysById = this.count === keys[0].length ? keys : takeColumns(keys, this.groups.firsts);
     this.kernels = options.kernels;
     this.sort = sort;

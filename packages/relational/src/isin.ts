@@ -59,7 +59,7 @@ function columnsLike(like: Column, members: readonly unknown[]): Column[] {
 /** 1 for each value of a dense column that one of `parts` has. */
 function findAmong(parts: readonly Column[], values: Column, kernels?: ColumnKernels): Uint8Array {
   const found = new Uint8Array(values.length);
-  const few = kernels?.distinct(values, true);
+  const few = kernels?.distinct(values, 'shortIds');
   if (few?.shortIds) {
     const { shortIds, firsts } = few;
     // Each distinct value is looked up once, after a gap, whose id is -1.

@@ -82,6 +82,7 @@ export function matchKeys(
 
 /** For each row, the key of the left table's row or, where that is -1, of the right table's. */
 export function eitherKey(left: Column, leftRows: Int32Array, right: Column, rightRows: Int32Array): Column {
+  if (!leftRows.includes(-1)) return takeColumn(left, leftRows);
   const rightOnly = new Int32Array(leftRows.length);
   const rows = new Int32Array(leftRows.length);
   let count = 0;
@@ -92,5 +93,5 @@ export function eitherKey(left: Column, leftRows: Int32Array, right: Column, rig
       rightOnly[count++] = rightRows[i];
     }
   }
-  return takeColumn(count > 0 ? concatColumns([left, takeColumn(right, rightOnly.subarray(0, count))]) : left, rows);
+  return takeColumn(concatColumns([left, takeColumn(right, rightOnly.subarray(0, count))]), rows);
 }

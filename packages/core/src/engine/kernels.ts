@@ -28,8 +28,8 @@ export interface ColumnKernels {
   choose(own: Float64Array, keep: Uint8Array, others: Float64Array): Float64Array | undefined;
   /** As `castColumn`. It declines where that would throw. */
   cast(column: Column, target: CastTarget, allocate: Allocate): Column | undefined;
-  /** As `distinctValues`. With `onlyFew`, it declines unless it can give `shortIds`. */
-  distinct(column: Column, onlyFew?: boolean): Distinct | undefined;
+  /** As `distinctValues`. If something is `needed`, it declines unless it can give that too. */
+  distinct(column: Column, needed?: 'shortIds' | 'order'): Distinct | undefined;
   /** As `sortNumbers`. */
   sort(numbers: NumberArray, ascending: boolean, gapsFirst: boolean): Sorted | undefined;
   /** As `sortOrder`, rising and with the gaps last. */

@@ -125,6 +125,27 @@ function addText(slot: usize, row: i32, start: usize, size: u32): i32 {
   return id;
 }
 
+function hashOfHead(head: v128, size: u32, seed: i32): u64 {
+  return inline.always(mix(((<u64>size) << 32) + <u64>seed, head));
+}
+
+/**
+ * Numbers values from `i` on while they are short and their first slot has them, and returns where that ends.
+ * With no call in it, this loop keeps everything in registers.
+ */
+function numberKnownText(base: usize, offsets: usize, i: usize, length: usize, seed: i32, ids: usize): usize {
+  do {
+    const offset = load<u32>(offsets + i * 4);
+    const size = load<u32>(offsets + i * 4, 4) - offset;
+    const head = inline.always(blockAt(base + offset, size));
+    const id = <i32>load<i16>(<usize>(inline.always(hashOfHead(head, size, seed)) >> 47) * 2, TABLE);
+    if (size > 16 || id === FREE) break;
+    if (v128.any_true(v128.xor(head, v128.load(id * 32, KEYS))) || load<u32>(id * 32, KEYS + 16) !== size) break;
+    store<i16>(ids + i * 2, id);
+  } while (++i < length);
+  return i;
+}
+
 /** Numbers text values, whose bytes are at `base` plus their offsets. False once there are too many to keep. */
 export function numberText(base: usize, offsets: usize, length: usize, seed: i32, row: i32, ids: usize): bool {
   for (let i: usize = 0; i < length; i++) {
@@ -132,7 +153,7 @@ export function numberText(base: usize, offsets: usize, length: usize, seed: i32
     const size = load<u32>(offsets + i * 4, 4) - offset;
     const start = base + offset;
     const head = inline.always(blockAt(start, size));
-    let hash = inline.always(mix(((<u64>size) << 32) + <u64>seed, head));
+    let hash = inline.always(hashOfHead(head, size, seed));
     for (let at: u32 = 16; at < size; at += 16) hash = mix(hash ^ (hash >> 29), blockAt(start + at, size - at));
     for (let slot = <u32>(hash >> 47); ; slot = (slot + 1) & (TEXT_SLOTS - 1)) {
       let id = <i32>load<i16>(slot * 2, TABLE);
@@ -149,6 +170,7 @@ export function numberText(base: usize, offsets: usize, length: usize, seed: i32
       store<i16>(ids + i * 2, id);
       break;
     }
+    if (size <= 16 && i + 1 < length) i = numberKnownText(base, offsets, i + 1, length, seed, ids) - 1;
   }
   return true;
 }

@@ -5,7 +5,7 @@ import { distinct } from './numbering.ts';
 import { sort } from './sorting.ts';
 
 function categories(column: Column): Column | undefined {
-  const few = column.dtype === 'string' && !column.codes ? distinct(valuesOf(column), true) : undefined;
+  const few = column.dtype === 'string' && !column.codes ? distinct(valuesOf(column), 'shortIds') : undefined;
   if (!few) return undefined;
   const codes = narrowCodes(few.shortIds!, few.firsts.length);
   return makeColumn({ ...column, values: takeValues(column.values, few.firsts), codes, categorical: true });

@@ -8,7 +8,7 @@ import { sort } from './sorting.ts';
 
 /** Fewer rows than this are numbered sooner than the table is cleared. */
 const SHORTEST = 2048;
-const TEXT_CHUNK_LENGTH = 2048;
+const TEXT_CHUNK_LENGTH = 8192;
 const INTEGER_CHUNK_LENGTH = 16384;
 /** The most bytes of text in one chunk. */
 const CHUNK_BYTES = 1 << 17;
@@ -113,8 +113,7 @@ function resolveRepeats(ids: Int32Array, firsts: Int32Array): Int32Array {
 
 /** Numbers by sorting, which goes through memory in order where a large hash table would miss the cache each time. */
 function numberBySorting(numbers: NumberArray): Distinct | undefined {
-  const [min, max] = sampleBounds(numbers);
-  const sorted = Number.isInteger(min) && suitsTable(max - min, numbers.length) ? undefined : sort(numbers);
+  const sorted = sort(numbers);
   if (!sorted) return undefined;
   const { keys, order } = sorted;
   const ids = new Int32Array(keys.length);
@@ -130,15 +129,10 @@ function numberBySorting(numbers: NumberArray): Distinct | undefined {
   };
 }
 
-/** Numbers few keys of text or of whole numbers with 16-bit ids, and numbers that seldom repeat by sorting. */
-export function distinct(column: Column, onlyFew: boolean = false): Distinct | undefined {
-  const layout = layoutOf(column);
-  if (column.length < SHORTEST || (layout !== 'text' && layout !== 'numbers')) return undefined;
-  const shortIds = layout === 'text' ? numberText(column.values as Text) : numberIntegers(column.values as NumberArray);
-  if (!shortIds)
-    return !onlyFew && layout === 'numbers' && seldomRepeats(column)
-      ? numberBySorting(column.values as NumberArray)
-      : undefined;
+function numberFew(column: Column): Distinct | undefined {
+  const { values } = column;
+  const shortIds = layoutOf(column) === 'text' ? numberText(values as Text) : numberIntegers(values as NumberArray);
+  if (!shortIds) return undefined;
   const words = new Int32Array(numberer!.doubles.buffer);
   let ids: Int32Array | undefined;
   return {
@@ -148,4 +142,17 @@ export function distinct(column: Column, onlyFew: boolean = false): Distinct | u
     firsts: words.slice(FIRSTS / 4, FIRSTS / 4 + words[0]),
     shortIds,
   };
+}
+
+/** Numbers few keys of text or of whole numbers with 16-bit ids, and numbers that seldom repeat by sorting. */
+export function distinct(column: Column, needed?: 'shortIds' | 'order'): Distinct | undefined {
+  const layout = layoutOf(column);
+  if (column.length < SHORTEST || (layout !== 'text' && layout !== 'numbers')) return undefined;
+  const few = needed === 'order' ? undefined : numberFew(column);
+  if (few || needed === 'shortIds' || layout === 'text' || !seldomRepeats(column)) return few;
+  const numbers = column.values as NumberArray;
+  const [min, max] = sampleBounds(numbers);
+  // The plain loop's table is faster for whole numbers that lie close, unless they must be sorted anyway.
+  const close = Number.isInteger(min) && suitsTable(max - min, numbers.length);
+  return close && needed !== 'order' ? undefined : numberBySorting(numbers);
 }

@@ -52,7 +52,7 @@ const sumBlocks = /* @__PURE__ */ perArrayType(
 );
 
 /** For each number of values that a window can have, `divisor` of it, or NaN below `minCount`. */
-export function divisorsByCount(window: number, minCount: number, divisor: (count: number) => number): Float64Array {
+function divisorsByCount(window: number, minCount: number, divisor: (count: number) => number): Float64Array {
   const divisors = new Float64Array(window + 1).fill(NaN);
   for (let count = minCount; count <= window; count++) divisors[count] = divisor(count);
   return divisors;

@@ -1,18 +1,18 @@
 import { perArrayType } from '@blockframe/core/kit';
 import type { NumberArray } from '@blockframe/core/kit';
-import { divisorsByCount } from './sums.ts';
 
 /**
  * Prefix and suffix totals as in sums.ts, of the deviations from an anchor and of the squares about their own mean
  * (the update of Youngs and Cramer). The anchor is a value of the very windows that use it, so a large mean costs
- * no digits, and an outlier outside them has no say. `scales[count]` is 1 / (count - ddof).
+ * no digits, and an outlier outside them has no say.
  */
-const varianceBlocks = /* @__PURE__ */ perArrayType(
-  (values: NumberArray, window: number, scales: Float64Array, root: boolean): Float64Array => {
+export const movingVariance = /* @__PURE__ */ perArrayType(
+  (values: NumberArray, window: number, minCount: number, ddof: number, root: boolean): Float64Array => {
     const length = values.length;
     const out = new Float64Array(length);
     const pick = new Float64Array(2);
-    const suffixes = new Float64Array(2 * window + 2);
+    const suffixes = new Float64Array(window < length ? 2 * window + 2 : 0);
+    const least = Math.max(minCount, ddof + 1);
     let count = 0;
     for (let start = 0; start < length; start += window) {
       const size = Math.min(window, length - start);
@@ -48,15 +48,15 @@ const varianceBlocks = /* @__PURE__ */ perArrayType(
           sum += deviation;
           squares += (lead / (seen * (seen - 1) + +(seen < 2))) * lead;
           count += present;
-          let total = squares;
+          // An infinity in either sum makes the window NaN.
+          let total = squares + 0 * sum;
           if (start > 0) {
             count -= +(values[before + j] >= -Infinity);
             const earlier = count - seen;
             const apart = earlier * sum - seen * suffixes[2 * j + 2];
-            total += suffixes[2 * j + 3] + (apart / (earlier * seen * count || 1)) * apart;
+            total += suffixes[2 * j + 3] + 0 * suffixes[2 * j + 2] + (apart / (earlier * seen * count || 1)) * apart;
           }
-          // An infinity makes the sum one, and its window NaN.
-          const variance = (total + 0 * (sum + suffixes[2 * j + 2])) * scales[count];
+          const variance = count < least ? NaN : total / (count - ddof);
           out[start + j] = root ? Math.sqrt(variance) : variance;
         }
       }
@@ -64,14 +64,3 @@ const varianceBlocks = /* @__PURE__ */ perArrayType(
     return out;
   },
 );
-
-export function movingVariance(
-  values: NumberArray,
-  window: number,
-  minCount: number,
-  ddof: number,
-  root: boolean,
-): Float64Array {
-  const scales = divisorsByCount(window, minCount, (count) => (count > ddof ? 1 / (count - ddof) : NaN));
-  return varianceBlocks(values, window, scales, root);
-}

@@ -1,7 +1,7 @@
 import { setImmediate as pause } from 'node:timers/promises';
 import { isFrame } from '@blockframe/core';
 import type { AnyEngine, FrameData } from '@blockframe/core';
-import { BlockframeError, castColumn, checkInteger, lookUp, mapColumns } from '@blockframe/core/kit';
+import { BlockframeError, checkInteger, lookUp } from '@blockframe/core/kit';
 import { formatOf } from '@blockframe/io';
 import type { FileOptions, Source } from '@blockframe/io';
 import { fileSource, writeFile } from '@blockframe/io/node';
@@ -38,28 +38,39 @@ async function rereadable(source: Source, copy: ScratchFile): Promise<[Source, s
   return [{ name: source.name, chunks, scan: chunks, bytes: async () => copy.read(0, size) }, size];
 }
 
+/** Threads get smaller chunks, which share out more evenly and of which many are in memory at once. */
+const SHARED_CHUNK_BYTES = 1 << 23;
+
+/** The threads for about `size` bytes, and the options with chunks to suit. A plugin's functions cannot be sent to one. */
+function sharing(options: PrepareFileOptions, size: number): [PrepareOptions, threads: number] {
+  const threads = options.engine ? 1 : (options.threads ?? defaultThreads(size));
+  return [threads > 1 ? { ...options, chunkBytes: options.chunkBytes ?? SHARED_CHUNK_BYTES } : options, threads];
+}
+
+async function openContent(
+  engine: AnyEngine,
+  given: PrepareInput,
+  options: PrepareFileOptions,
+): Promise<[Input, threads: number]> {
+  const [shared, threads] = sharing(options, (given as Blob).size ?? (given as Uint8Array).byteLength ?? 0);
+  return [await openInput(engine, given, shared), threads];
+}
+
 async function openPath(
   engine: AnyEngine,
   path: string,
-  options: PrepareOptions,
+  options: PrepareFileOptions,
   copy: ScratchFile,
-): Promise<[Input, size: number]> {
+): Promise<[Input, threads: number]> {
   const [sourceOptions, rest] = splitReadOptions(options);
   const file = fileSource(path, sourceOptions);
   const format = options.format ?? formatOf(engine, options.name ?? path);
   const gzip = (sourceOptions.compression ?? (/\.gz$/i.test(path) && 'gzip')) === 'gzip';
   const stored = Number(statOf(path)?.size);
   const [source, size] = file.scan ? [file, gzip ? NaN : stored] : await rereadable(file, copy);
-  const input = await openSource(engine, { ...source, name: options.name ?? path }, size, { ...rest, format });
   // Text tends to shrink to about a tenth under gzip.
-  return [input, Number.isNaN(size) ? 10 * stored : size];
-}
-
-/** CSV prints a float32 in the fewest digits that give it back as one, but the input's value had them all. */
-async function* withEveryDigit(parts: AsyncIterable<FrameData>): AsyncGenerator<FrameData> {
-  for await (const part of parts) {
-    yield mapColumns(part, (column) => (column.dtype === 'float32' ? castColumn(column, 'float64') : column));
-  }
+  const [shared, threads] = sharing(rest, Number.isNaN(size) ? 10 * stored : size);
+  return [await openSource(engine, { ...source, name: options.name ?? path }, size, { ...shared, format }), threads];
 }
 
 function writerFor(
@@ -70,10 +81,7 @@ function writerFor(
   const format = write.format ?? formatOf(engine, out);
   lookUp(engine.registry, 'formats', format);
   checkDestination(out);
-  return (parts) =>
-    TEXT_FORMATS.includes(format)
-      ? writeFile(out, withEveryDigit(parts), { onNotice, ...write })
-      : writeFile(out, parts, write);
+  return (parts) => writeFile(out, parts, TEXT_FORMATS.includes(format) ? { onNotice, ...write } : write);
 }
 
 /** `usual` is the engine where neither the options nor a frame bring one. */
@@ -94,17 +102,13 @@ export async function prepareFile(
   const folder = scratchFolder(out);
   const copy = new ScratchFile(folder);
   try {
-    const [input, size] =
+    const [input, threads] =
       path === undefined
-        ? [
-            await openInput(engine, given as PrepareInput, options),
-            (given as Blob).size ?? (given as Uint8Array).byteLength,
-          ]
+        ? await openContent(engine, given as PrepareInput, options)
         : await openPath(engine, path, options, copy);
     // A frame, or a plugin's functions, can be neither sent to a thread nor written to a temporary file.
     const portable = input.kind !== 'frame' && !options.engine;
-    const threads = portable ? (options.threads ?? defaultThreads(size ?? 0)) : 1;
-    const crew = threads > 1 ? await hireCrew(threads) : undefined;
+    const crew = portable && threads > 1 ? await hireCrew(threads) : undefined;
     const store = portable && (write || options.reportOnly) ? spillingStore(folder) : memoryStore();
     return await runPrepare(engine, input, options, { store, crew, pause }, write).finally(() => crew?.dismiss());
   } finally {

@@ -5,8 +5,6 @@ import type { Tinypool } from 'tinypool';
 import type { ChunkResult, ChunkTask } from '../prepare/chunk.ts';
 import type { Crew } from '../prepare/runtime.ts';
 
-/** Fewer chunks than this holds are not worth sharing out. */
-const SHARED_BYTES = 1 << 24;
 /** A new thread has to compile the parsers again. One makes up for that over about this much input, several sooner. */
 const WARM_UP_BYTES = 384 << 20;
 /** One thread cuts the input for all, and cannot feed more than this. Each also costs about 100 MB. */
@@ -19,14 +17,10 @@ const IDLE_MS = 2000;
 
 const workerFile = (): URL => new URL('prepare-worker.js', import.meta.url);
 
-/** A process that prepares a second large input is likely to prepare more, which repays the threads too. */
-let largeInputs = 0;
-
 /** For an input of `size` bytes. An application's bundle may lack the worker's file, and then has one thread. */
 export function defaultThreads(size: number): number {
-  if (size < SHARED_BYTES) return 1;
   const threads = Math.min(availableParallelism(), MOST_BY_DEFAULT);
-  const repays = ++largeInputs > 1 || size * (threads - 1) >= WARM_UP_BYTES;
+  const repays = size * (threads - 1) >= WARM_UP_BYTES;
   return repays && existsSync(workerFile()) ? threads : 1;
 }
 

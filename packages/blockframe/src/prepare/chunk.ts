@@ -63,9 +63,10 @@ const READERS: Readonly<Record<Input['kind'], BlockReader>> = {
   frame: readFrameBlock,
 };
 
-export function nameClash(name: string): BlockframeError {
-  const message = `Unpacking the JSON would make a second column ${quote(name)}. Pass another prefix.`;
-  return new BlockframeError('DUPLICATE_COLUMN', message, { column: name });
+export function nameClash(name: string, file: string | undefined): BlockframeError {
+  const where = file === undefined ? '' : `${escapeControls(file)}: `;
+  const message = `${where}Unpacking the JSON would make a second column ${quote(name)}. Pass another prefix.`;
+  return new BlockframeError('DUPLICATE_COLUMN', message, { file, column: name });
 }
 
 /** An error about a cell of the chunk, restated for the whole input: with its file, and its line or true row. */
@@ -92,7 +93,7 @@ function flatten(
   const flat = new Map<string, Column>();
   const summaries = new Map<string, JsonSummary>();
   const add = (name: string, column: Column): void => {
-    if (flat.has(name)) throw nameClash(name);
+    if (flat.has(name)) throw nameClash(name, recipe.file);
     flat.set(name, column);
   };
   const onBadRow = ({ row, column, cause, text }: BadRow): void =>

@@ -180,7 +180,7 @@ export class Survey {
   private profilesOf({ columns }: Settlement, tally: Tally): Map<string, ColumnProfile> {
     const profiles = new Map<string, ColumnProfile>();
     for (const { name, dtype } of columns.flatMap((column) => tally.jsonSchemas.get(column.name)?.fields ?? column)) {
-      if (profiles.has(name)) throw nameClash(name);
+      if (profiles.has(name)) throw nameClash(name, this.input.file);
       const found = tally.profileOf(name);
       const known = found && (found.source.present > 0 || dtype === undefined) ? [found] : [];
       const missing = tally.rows - (known[0]?.rows ?? 0);

@@ -126,18 +126,41 @@ export async function* cutCsvBlocks(
   if (bytes.length > 0 || offset === 0) yield { bytes, offset: layout.dataOffset + offset, line };
 }
 
+/** All the data as one block, with no scan. Converting its encoding can make it more than `size` bytes. */
+async function* wholeBlock(layout: CsvLayout, data: AsyncIterable<Uint8Array>, size: number): AsyncGenerator<CsvBlock> {
+  let bytes = new Uint8Array(size);
+  let filled = 0;
+  for await (const chunk of data) {
+    if (filled + chunk.length > bytes.length) {
+      const longer = new Uint8Array(2 * filled + chunk.length);
+      longer.set(bytes.subarray(0, filled));
+      bytes = longer;
+    }
+    bytes.set(chunk, filled);
+    filled += chunk.length;
+  }
+  yield { bytes: bytes.subarray(0, filled), offset: layout.dataOffset, line: layout.dataLine };
+}
+
 /**
  * The layout of a source, and its blocks: `csvLayout` and `cutCsvBlocks` in one pass, with any `encoding` converted.
- * Iterate the blocks, even if only to break at once, so that the source is closed.
+ * Iterate the blocks, even if only to break at once, so that the source is closed. A source whose `size` is known to
+ * fit one block is not scanned.
  * @example const { layout, blocks } = await splitCsv(fileSource('events.csv'), {}, { blockBytes: 1 << 24 });
  */
 export async function splitCsv(
   source: Pick<ByteSource, 'name' | 'chunks'>,
   options: CsvOptions = {},
-  { blockBytes, format, spare }: { blockBytes?: number; format?: string; spare?: ArrayBuffer[] } = {},
+  {
+    blockBytes = BLOCK_BYTES,
+    format,
+    spare,
+    size = Infinity,
+  }: { blockBytes?: number; format?: string; spare?: ArrayBuffer[]; size?: number } = {},
 ): Promise<{ layout: CsvLayout; blocks: AsyncGenerator<CsvBlock> }> {
   const { layout, data } = await openCsv(source.chunks(), options, { file: source.name, format });
-  return { layout, blocks: cutCsvBlocks(layout, data, blockBytes, spare) };
+  const whole = size <= blockBytes && (layout.nrows ?? Infinity) === Infinity;
+  return { layout, blocks: whole ? wholeBlock(layout, data, size) : cutCsvBlocks(layout, data, blockBytes, spare) };
 }
 
 /**

@@ -71,6 +71,7 @@ export function csvInput(
         blockBytes,
         format,
         spare,
+        size,
       });
       found = split.layout;
       for await (const block of split.blocks) yield { block, fraction: (block.offset + block.bytes.length) / size };

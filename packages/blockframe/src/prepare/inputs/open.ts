@@ -9,7 +9,10 @@ import { frameInput } from './frame.ts';
 import type { Input } from './input.ts';
 import { jsonInput } from './json.ts';
 
-const BLOCK_BYTES = 1 << 23;
+/** Each column costs something in each chunk, so chunks are as large as progress and memory allow. */
+const BLOCK_BYTES = 1 << 24;
+/** Up to this size a CSV is one chunk, unless progress is watched. That spares cutting it and joining the parts. */
+const UNCUT_BYTES = 1 << 27;
 
 /** An input over a source of `size` bytes (NaN if unknown). A stream that cannot be read twice is read into memory. */
 export async function openSource(
@@ -26,7 +29,14 @@ export async function openSource(
   const source = bytes ? sourceOf(bytes, file) : given;
   if (format === 'csv' || format === 'tsv') {
     const dtypes = options.optimize?.dtypes ?? {};
-    return csvInput(engine, source, read, { format, blockBytes, size: bytes?.length ?? size, dtypes });
+    const total = bytes?.length ?? size;
+    const uncut = options.chunkBytes === undefined && !options.onProgress && total <= UNCUT_BYTES;
+    return csvInput(engine, source, read, {
+      format,
+      blockBytes: uncut ? Math.max(total, blockBytes) : blockBytes,
+      size: total,
+      dtypes,
+    });
   }
   if (format === 'json' || format === 'ndjson') {
     const { columns: _columns, prefix: _prefix, ...flatten } = options.json ?? {};

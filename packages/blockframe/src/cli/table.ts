@@ -9,6 +9,17 @@ export function cell(text: string): string {
   return characters.length > LONGEST_CELL ? `${characters.slice(0, LONGEST_CELL - 1).join('')}…` : characters.join('');
 }
 
+/** A name in `most` characters. Flattened names begin alike, so the end is what is kept most of. */
+export function nameCell(name: string, most: number = LONGEST_CELL): string {
+  const characters = [...escapeControls(name)];
+  if (characters.length <= most) return characters.join('');
+  const head = Math.floor(most / 4);
+  return `${characters.slice(0, head).join('')}…${characters.slice(head + 1 - most).join('')}`;
+}
+
+/** The width of the terminal. A file or a pipe takes lines of any length. */
+export const lineWidth = (): number => process.stdout.columns || Infinity;
+
 export const count = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ',');
 
 /** A bar of up to `width` characters. Anything above nothing shows. */

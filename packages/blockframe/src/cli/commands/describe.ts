@@ -4,7 +4,7 @@ import type { Frame } from '../../types.ts';
 import { colours, printableJson } from '../messages.ts';
 import { readInput } from '../read-input.ts';
 import { addReaderFlags } from '../reader-flags.ts';
-import { cell, table } from '../table.ts';
+import { cell, nameCell, table } from '../table.ts';
 
 type Description = Record<string, unknown>;
 
@@ -30,7 +30,10 @@ function show(value: unknown): string {
 function section(descriptions: readonly Description[], statistics: readonly string[]): string[] {
   if (descriptions.length === 0) return [];
   const names = ['column', ...statistics];
-  const rows = descriptions.map((description) => names.map((name) => show(description[name])));
+  const rows = descriptions.map((description) => [
+    nameCell(String(description.column)),
+    ...statistics.map((name) => show(description[name])),
+  ]);
   return [
     table(
       [names.map(colours.bold), ...rows],

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { colours, printableJson } from '../messages.ts';
 import { readInput } from '../read-input.ts';
 import { addReaderFlags } from '../reader-flags.ts';
-import { bar, cell, count, table } from '../table.ts';
+import { bar, cell, count, nameCell, table } from '../table.ts';
 
 const BAR = 16;
 
@@ -13,7 +13,7 @@ async function run(input: string, flags: Record<string, unknown>): Promise<void>
   if (flags.json) return console.log(printableJson(info, 2));
   const most = columns.reduce((largest, column) => Math.max(largest, column.bytes), 0);
   const byColumn = columns.map((c) => [
-    cell(c.name),
+    nameCell(c.name),
     cell(c.dtype),
     c.storage,
     count(c.present),

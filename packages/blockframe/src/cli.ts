@@ -5,12 +5,12 @@ import { addDescribe } from './cli/commands/describe.ts';
 import { addInfo } from './cli/commands/info.ts';
 import { addMapReduce } from './cli/commands/map-reduce.ts';
 import { addPrepare } from './cli/commands/prepare.ts';
-import { printError, printable } from './cli/messages.ts';
+import { printError, printable, withoutToken } from './cli/messages.ts';
 
 const program = new Command('blockframe')
   .description('Turns raw event logs into small, typed tables.')
   .version(manifest.version)
-  .configureOutput({ outputError: (text, write) => write(printable(text)) });
+  .configureOutput({ outputError: (text, write) => write(withoutToken(printable(text))) });
 for (const add of [addPrepare, addInfo, addDescribe, addMapReduce]) add(program);
 
 // A reader such as `head` may leave early, which is no fault.

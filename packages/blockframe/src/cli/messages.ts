@@ -11,6 +11,9 @@ const alerts = coloursFor(process.stderr);
 /** Lines of text with nothing in them that could drive a terminal. */
 export const printable = (text: string): string => text.split('\n').map(escapeControls).join('\n');
 
+/** A mistyped command can put Spark's address where a message quotes it. */
+export const withoutToken = (text: string): string => text.replace(/(;token=)[^;\s'"]+/gi, '$1***');
+
 /** JSON with the characters that it allows raw, and that a terminal would obey, spelt as escapes. */
 export function printableJson(value: unknown, indent?: number): string {
   return printable(
@@ -58,5 +61,5 @@ export function printError(error: unknown): void {
   if (!(error instanceof BlockframeError) && !syscall) return console.error(printable(stack ?? String(error)));
   // A file's name is left alone, whatever words are in it.
   const pieces = file ? message.split(escapeControls(file)) : [message];
-  console.error(`${alerts.red('error:')} ${escapeControls(pieces.map(withFlags).join(file ?? ''))}`);
+  console.error(`${alerts.red('error:')} ${withoutToken(escapeControls(pieces.map(withFlags).join(file ?? '')))}`);
 }

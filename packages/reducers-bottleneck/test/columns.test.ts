@@ -78,7 +78,7 @@ function expectSame(actual: ArrayLike<unknown>, expected: ArrayLike<unknown>) {
 }
 
 function expectSameNumbering(column: Column) {
-  const found = columnKernels.distinct(column);
+  const found = columnKernels.distinct(column) ?? columnKernels.distinct(column, 'order');
   if (!found) return 'declined';
   const { ids, firsts } = distinctValues(column);
   expectSame(found.ids, ids);
@@ -225,4 +225,12 @@ test('keys that are read where they lie are numbered as the plain loops number t
   fc.assert(agrees, { numRuns: 15 });
   const keys = fast.series(new Float64Array(140001).map((_, row) => (row % 7 ? (row * row) % 997 : NaN)));
   expect(expectSameNumbering(keys.column)).toBe('table');
+});
+
+test('many evenly spread keys are numbered by sorting', () => {
+  const random = randomSource(3);
+  const values = new Float64Array(270000).map((_, row) => (row % 9 ? Math.floor(2 ** 26 * random()) : NaN));
+  const column = makeColumn({ dtype: 'int64', values });
+  expect(columnKernels.distinct(column)?.order).toBeDefined();
+  expectSameNumbering(column);
 });

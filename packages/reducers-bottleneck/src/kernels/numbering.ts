@@ -129,6 +129,18 @@ function numberBySorting(numbers: NumberArray): Distinct | undefined {
   };
 }
 
+/** The plain loops' tables win while they fit the cache, for whole numbers that lie close, and for a heavy skew. */
+function sortingBeatsTables(numbers: NumberArray): boolean {
+  if (numbers.length < 1 << 18) return false;
+  const step = numbers.length >>> 7;
+  const sample = Float64Array.from({ length: 128 }, (_, i) => numbers[i * step])
+    .filter(Number.isFinite)
+    .sort();
+  const span = sample[sample.length - 1] - sample[0];
+  const middleSpan = sample[(3 * sample.length) >> 2] - sample[sample.length >> 2];
+  return 256 * middleSpan > span && !(Number.isInteger(sample[0]) && suitsTable(span, numbers.length));
+}
+
 function numberFew(column: Column): Distinct | undefined {
   const { values } = column;
   const shortIds = layoutOf(column) === 'text' ? numberText(values as Text) : numberIntegers(values as NumberArray);
@@ -151,8 +163,5 @@ export function distinct(column: Column, needed?: 'shortIds' | 'order'): Distinc
   const few = needed === 'order' ? undefined : numberFew(column);
   if (few || needed === 'shortIds' || layout === 'text' || !seldomRepeats(column)) return few;
   const numbers = column.values as NumberArray;
-  const [min, max] = sampleBounds(numbers);
-  // The plain loop's table is faster for whole numbers that lie close, unless they must be sorted anyway.
-  const close = Number.isInteger(min) && suitsTable(max - min, numbers.length);
-  return close && needed !== 'order' ? undefined : numberBySorting(numbers);
+  return needed === 'order' || sortingBeatsTables(numbers) ? numberBySorting(numbers) : undefined;
 }

@@ -7,8 +7,14 @@ export const hostsFormat: FileFormat = {
 
   async read(engine, source): Promise<FrameData> {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(await source.bytes());
-    const records = text.split('\n').flatMap((line) => {
+    const records = text.split('\n').flatMap((line, i) => {
       const [address, ...names] = line.replace(/#.*/, '').trim().split(/\s+/);
+      if (address && names.length === 0) {
+        throw new BlockframeError(
+          'BAD_INPUT',
+          `Line ${i + 1} has one field. Give an address and a name, or remove it.`,
+        );
+      }
       return names.map((name) => ({ address, name }));
     });
     return frame(engine, records, { dtypes: { address: 'ipv4', name: 'string' } });

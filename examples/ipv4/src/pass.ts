@@ -12,6 +12,8 @@ export const addressPass: RewritePass = {
     if (column.dtype !== 'string' || column.custom) return column;
     // Most text fails on its first value, and is then never decoded in full.
     if (column.length > 0 && !isAddress(valueAt(column, 0) ?? '0.0.0.0')) return undefined;
-    return columnToArray(entriesOf(column)).every(isAddress) ? castColumn(column, ipv4Dtype) : undefined;
+    const texts = columnToArray(entriesOf(column));
+    if (texts.length === 0) return column;
+    return texts.every(isAddress) ? castColumn(column, ipv4Dtype) : undefined;
   },
 };

@@ -37,3 +37,10 @@ it('reads a hosts file', async () => {
   const hosts = await bf.read(new TextEncoder().encode('# ours\r\n10.0.0.1  db cache # both\r\n'), { format: 'hosts' });
   expect(hosts.toColumns()).toEqual({ address: ['10.0.0.1', '10.0.0.1'], name: ['db', 'cache'] });
 });
+
+it('refuses a line with no name, and leaves a column of gaps as text', async () => {
+  await expect(bf.read(new TextEncoder().encode('10.0.0.1 db\n10.0.0.2\n'), { format: 'hosts' })).rejects.toThrow(
+    'Line 2',
+  );
+  expect(bf.frame({ a: [null] }, { dtypes: { a: 'string' } }).optimize().dtypes.a).not.toBe('ipv4');
+});

@@ -40,10 +40,15 @@ interface Format {
   write?(parts: Table[], options: object): AsyncIterable<Uint8Array>;
 }
 
+interface Pass {
+  rewrite?(column: unknown, context: unknown): unknown;
+}
+
 interface Plugin extends Partial<Record<Exclude<keyof PluginSamples, 'formats'>, object>> {
   name: string;
   reducers?: Record<string, { reduce(series: Table): unknown }>;
   formats?: Record<string, Format>;
+  passes?: Record<string, Pass>;
 }
 
 /** A result as text that tells NaN, -0 and bigints apart. Numbers may differ by rounding between storages. */
@@ -120,11 +125,18 @@ async function checkFormat(engine: Engine, format: Format, columns: Columns): Pr
   }
 }
 
-function checkPass(engine: Engine, columns: Columns): void {
-  const table = engine.frame(columns);
+function checkPass(engineWith: (pass: Pass) => Engine, pass: Pass, columns: Columns): void {
+  let hasRewritten = false;
+  const rewrite: Pass['rewrite'] = (column, context) => {
+    const result = pass.rewrite!(column, context);
+    hasRewritten ||= (result ?? column) !== column;
+    return result;
+  };
+  const table = engineWith(pass.rewrite ? { ...pass, rewrite } : pass).frame(columns);
   demand(table.optimize !== undefined, 'Checking a pass needs memoryOptimizer() in the engine.');
   checkStorages(table, (input) => input.optimize!(), false);
   demandSame(table.optimize!(), table, 'It must keep every value');
+  demand(hasRewritten || !pass.rewrite, 'Give a sample that it changes.');
 }
 
 /**
@@ -171,7 +183,11 @@ export async function checkPlugin(
     checkMethod(engine.frame(columns), name, args),
   );
   await eachSample('formats', twoWay, (name, columns) => checkFormat(engine, plugin.formats![name], columns));
-  await eachSample('passes', namesIn('passes'), (_, columns) => checkPass(engine, columns));
+  await eachSample('passes', namesIn('passes'), (name, columns) => {
+    const engineWith = (pass: Pass): Engine =>
+      base.use({ ...plugin, passes: { ...plugin.passes, [name]: pass } } as never) as Engine;
+    checkPass(engineWith, plugin.passes![name], columns);
+  });
   for (const [name, reducer] of Object.entries(plugin.reducers ?? {})) {
     const property = fc.property(columnCases({ dtypes: ORDERED_DTYPES }), (column) =>
       checkStorages(buildSeries(engine, column), (series) => reducer.reduce(series), true),

@@ -25,6 +25,10 @@ it.each([
     ],
     /keep every value/,
   ],
+  [
+    [{ passes: { it: { reason: '', rewrite: (column) => column } } }, { passes: { it: { a: [5] } } }],
+    /that it changes/,
+  ],
 ])('names the rule that a plugin breaks (%#)', async ([contributions, samples], message) => {
   await expect(checkPlugin(base, { name: 'broken', ...contributions }, samples)).rejects.toThrow(message);
 });

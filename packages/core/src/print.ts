@@ -51,10 +51,12 @@ function shorten(text: string): string {
 function formatValue(value: unknown): string {
   if (typeof value === 'number') {
     if (Object.is(value, -0)) return '-0';
-    return Number.isInteger(value)
-      ? String(value)
-      : String(Number(Math.abs(value) < 1 ? value.toPrecision(6) : value.toFixed(6)));
+    const rounded = Number(Math.abs(value) < 1 ? value.toPrecision(6) : value.toFixed(6));
+    // A fraction must not pass for a whole number.
+    return String(Number.isInteger(rounded) ? value : rounded);
   }
+  // Nor text for a gap or for nothing.
+  if (value === 'null' || value === '') return `"${value}"`;
   if (typeof value !== 'object' || value === null) return String(value);
   return stringifyJson(value) ?? ('toString' in value ? String(value) : '[object]');
 }

@@ -55,6 +55,14 @@ describe('frames', () => {
     expect(joined.dtypes).toEqual({ a: 'int16', b: 'string', c: 'bool' });
   });
 
+  it('prints no value as another', () => {
+    const lines = String(bf.frame({ text: ['null', null], n: [1.0000001, 1] })).split('\n');
+    expect(lines.slice(2, 4).map((line) => line.split(/ +/))).toEqual([
+      ['0', '"null"', '1.0000001'],
+      ['1', 'null', '1'],
+    ]);
+  });
+
   it('copies its input', () => {
     const values = Int8Array.of(1);
     const s = bf.series(values);

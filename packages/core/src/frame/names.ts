@@ -23,9 +23,9 @@ export function columnNamed(frame: FrameData, name: string): Column {
   const wanted = String(name).trim().toLowerCase();
   const alike = frame.columns.filter((column) => column.toLowerCase().includes(wanted));
   const offered = alike.length > 0 ? alike : frame.columns;
-  const listed = offered.slice(0, 10).map(quote).join(', ') + (offered.length > 10 ? ', …' : '');
+  const listed = offered.slice(0, 10).map(quote).join(', ') + (offered.length > 10 ? ', …' : '.');
   const hint =
-    offered.length === 0 ? 'The frame has none.' : `${alike.length > 0 ? 'Similar names' : 'The columns'}: ${listed}.`;
+    offered.length === 0 ? 'The frame has none.' : `${alike.length > 0 ? 'Similar names' : 'The columns'}: ${listed}`;
   throw new BlockframeError('UNKNOWN_COLUMN', `There is no column ${quote(name)}. ${hint}`, { column: name });
 }
 

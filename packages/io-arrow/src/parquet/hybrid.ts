@@ -2,7 +2,7 @@
 // number a row; these loops go straight between it and our bitmaps and codes.
 import { perArrayType, popcount } from '@blockframe/core/kit';
 import type { Codes, NumberArray } from '@blockframe/core/kit';
-import { varint } from '../bytes.ts';
+import { varint, viewOf } from '../bytes.ts';
 
 export const bitWidth = (largest: number): number => 32 - Math.clz32(largest);
 
@@ -75,17 +75,20 @@ class Runs {
   }
 }
 
-function unpackRun(bytes: Uint8Array, at: number, width: number, into: Codes, from: number, to: number): void {
-  const mask = (2 ** width - 1) | 0;
-  let buffer = 0;
-  let held = 0;
-  for (let i = from; i < to; i++) {
-    let byte = 0;
-    for (; held < width; held += 8) buffer |= (byte = bytes[at++]) << held;
-    into[i] = buffer & mask;
-    held -= width;
-    // Past 24 bits the last byte may not have fitted in the buffer.
-    buffer = width > 24 ? byte >>> (8 - held) : buffer >>> width;
+/** A value of up to 25 bits lies within one unaligned word; a wider one, or one near the end, is read by bytes. */
+function unpackRun(view: DataView, start: number, width: number, into: Codes, from: number, to: number): void {
+  const mask = (-1 >>> (32 - width)) | 0;
+  const size = view.byteLength;
+  const lastWord = width > 25 ? -1 : size - 4;
+  for (let i = from, at = start, shift = 0; i < to; i++) {
+    if (at <= lastWord) into[i] = (view.getInt32(at, true) >> shift) & mask;
+    else {
+      let bits = 0;
+      for (let byte = Math.min(at + 4, size - 1); byte >= at; byte--) bits = 256 * bits + view.getUint8(byte);
+      into[i] = (bits / (1 << shift)) & mask;
+    }
+    at += (shift + width) >>> 3;
+    shift = (shift + width) & 7;
   }
 }
 
@@ -93,9 +96,10 @@ function unpackRun(bytes: Uint8Array, at: number, width: number, into: Codes, fr
 export function readCodes<A extends Codes>(bytes: Uint8Array, width: number, into: A): A {
   if (width > 32) throw new Error(`a code has ${width} bits`);
   const runs = new Runs(bytes, width);
+  const view = viewOf(bytes);
   for (let done = 0; done < into.length && width > 0; done += runs.count) {
     runs.next(into.length - done);
-    if (runs.packed) unpackRun(bytes, runs.start, width, into, done, done + runs.count);
+    if (runs.packed) unpackRun(view, runs.start, width, into, done, done + runs.count);
     else into.fill(runs.value, done, done + runs.count);
   }
   return into;

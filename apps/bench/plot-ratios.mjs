@@ -5,8 +5,8 @@ import { readResults, savePlot } from './plots.mjs';
 
 const FAMILIES = {
   'pandas or bottleneck': ['pandas', 'bottleneck', 'numpy', 'encoders'],
-  'Polars, DuckDB or pyarrow': ['polars', 'duckdb', 'pyarrow'],
-  'Arquero or Danfo.js': ['arquero', 'danfo'],
+  Polars: ['polars'],
+  Arquero: ['arquero'],
 };
 
 const results = readResults(readFileSync(process.argv[2], 'utf8'));

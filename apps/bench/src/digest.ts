@@ -8,7 +8,6 @@ interface Tabular {
   toArray?(): unknown[];
   columnNames?(): string[];
   array(name: string): ArrayLike<unknown>;
-  $data?: unknown[];
 }
 
 function columnsOf(result: unknown): ArrayLike<unknown>[] {
@@ -16,8 +15,7 @@ function columnsOf(result: unknown): ArrayLike<unknown>[] {
   if (table.toColumns) return Object.values(table.toColumns());
   if (table.columnNames) return table.columnNames().map((name) => table.array(name));
   if (table.toArray) return [table.toArray()];
-  const list = table.$data ?? result;
-  return [Array.isArray(list) || ArrayBuffer.isView(list) ? (list as ArrayLike<unknown>) : [list]];
+  return [Array.isArray(result) || ArrayBuffer.isView(result) ? (result as ArrayLike<unknown>) : [result]];
 }
 
 function cellNumber(cell: unknown): number {

@@ -20,7 +20,7 @@ export interface Result {
 const FAMILIES: Readonly<Record<keyof Goals, readonly string[]>> = {
   pandas: ['pandas', 'bottleneck', 'numpy', 'encoders'],
   native: ['polars', 'duckdb', 'pyarrow'],
-  js: ['arquero', 'danfo'],
+  js: ['arquero'],
 };
 
 /** Holds our time to each family's goal, against its fastest member. */

@@ -20,7 +20,7 @@ export interface Goals {
   pandas?: number;
   /** Polars, DuckDB, pyarrow. */
   native?: number;
-  /** Arquero, Danfo.js. */
+  /** Arquero. */
   js?: number;
 }
 
@@ -33,7 +33,7 @@ export interface Workload<I extends Inputs = Inputs> {
   inputs(rows: number): I;
   ours(inputs: I, builders: Builders): Prepared | Promise<Prepared>;
   python?: Partial<Record<PythonPeer, PythonCall>>;
-  /** Peers named `arquero` and `danfo` count towards the goal; any other, such as a plain loop, is only shown. */
+  /** A peer named `arquero` counts towards the goal; any other, such as a plain loop, is only shown. */
   js?: Record<string, (inputs: I) => Prepared | Promise<Prepared>>;
   /** For all sizes or by size. Without it the goal is 2x pandas and 2x Arquero. */
   goals?: Goals | ((rows: number) => Goals);

@@ -1,20 +1,6 @@
 /** Random, so that no input can be prepared to collide. Results never depend on it. */
 export const HASH_SEED = /* @__PURE__ */ (Math.random() * 2 ** 32) | 0;
 
-/** A hash for tables within one process. It differs from run to run and from thread to thread. */
-export function hashBytes(bytes: Uint8Array, start: number, end: number): number {
-  let hash = HASH_SEED ^ (end - start);
-  let at = start;
-  for (; at + 4 <= end; at += 4) {
-    const word = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
-    hash = Math.imul(hash ^ word, 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
-  for (; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
-  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-  return hash ^ (hash >>> 13);
-}
-
 /** For any one `high`, no two `low` words share a hash. Callers rely on that. */
 export function hashWords(low: number, high: number): number {
   const first = Math.imul(high ^ HASH_SEED, 0x9e3779b1);

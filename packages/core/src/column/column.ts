@@ -1,5 +1,6 @@
 import { DTYPES } from '../dtypes.ts';
 import type { ArrayType, CustomDtype, TimeUnit, TypedArray, ValueDtype } from '../dtypes.ts';
+import { keepRoomFor, LONG_COLUMN } from './heap.ts';
 import type { Presence } from './presence.ts';
 import type { Text } from './text.ts';
 
@@ -49,6 +50,7 @@ export type ColumnParts = Pick<Column, 'dtype' | 'values'> & Partial<Omit<Column
 export function makeColumn(parts: ColumnParts): Column {
   const { dtype, values, codes = null, presence = null, categorical = false, unit = 'ms', custom = null } = parts;
   const length = presence ? presence.length : (codes ?? values).length;
+  if (length > LONG_COLUMN) keepRoomFor(values);
   return { dtype, length, values, codes, presence, categorical, unit, custom };
 }
 

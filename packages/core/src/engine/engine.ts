@@ -1,5 +1,6 @@
 import { plainAllocate } from '../column/column.ts';
 import type { Allocate, Column } from '../column/column.ts';
+import { keepFreedMemory } from '../column/heap.ts';
 import { concat } from '../concat.ts';
 import type { ConcatOptions } from '../concat.ts';
 import { frame } from '../frame/create.ts';
@@ -27,7 +28,6 @@ import type {
   WithPlugins,
 } from '../types.ts';
 import type { PlainFunction, Plugin, TypesOf } from './plugin.ts';
-import { keepFreedMemory } from './heap.ts';
 import { buildRegistry } from './registry.ts';
 import type { Registry } from './registry.ts';
 

@@ -1,0 +1,46 @@
+// A page that the kernel hands out afresh costs six times as much to touch as to fill, and glibc's malloc gives
+// freed pages back eagerly. These two functions make it reuse them; see mallopt(3), M_MMAP_THRESHOLD. The buffers
+// that they make are never touched, and so take addresses but no memory.
+
+const MB = 2 ** 20;
+/** The largest block that malloc will take from its heap by growing it. */
+const LARGEST_HEAP_BLOCK = 32 * MB - 2 ** 16;
+
+/** From this many rows, a column of doubles is a larger block than that. */
+export const LONG_COLUMN = LARGEST_HEAP_BLOCK / 8;
+
+const onLinux = (): boolean => globalThis.process?.platform === 'linux';
+
+let taught = false;
+
+/** malloc keeps as much as twice the largest block that it ever freed, so dropping one large buffer makes that 64 MB. */
+export function keepFreedMemory(): void {
+  taught ||= onLinux() && new ArrayBuffer(LARGEST_HEAP_BLOCK).byteLength > 0;
+}
+
+/** Grows the heap by 800 MB and frees all of that but the last block, which stops malloc from shrinking it again. */
+function makeRoom(): object {
+  try {
+    // The small blocks first use up the holes further down, so that the last one lies on top.
+    const sizes = Array.from({ length: 32 }, (_, i) => (i < 24 ? LARGEST_HEAP_BLOCK : 4 * MB));
+    const blocks = sizes.map((size) => globalThis.Buffer.allocUnsafeSlow(size).buffer);
+    const lid = blocks.pop()!;
+    // The new owners are young, so that the next minor collection frees them.
+    structuredClone(blocks, { transfer: blocks });
+    return lid;
+  } catch {
+    // Addresses are scarce, and results will do without.
+    return {};
+  }
+}
+
+let lid: WeakRef<object> | undefined;
+const holders = /* @__PURE__ */ new WeakMap<object, object>();
+
+/** A larger block is reused only if the heap has a hole for it. This keeps one open for as long as `values` live. */
+export function keepRoomFor(values: object): void {
+  if (!taught) return;
+  const held = lid?.deref() ?? makeRoom();
+  lid = new WeakRef(held);
+  holders.set(values, held);
+}

@@ -3,10 +3,11 @@ import { extremeOf } from './reductions/extremes';
 import { BELOW, COUNT, KEPT } from './reductions/layout';
 import { addTo, firstPair } from './reductions/lanes';
 import { sumPowers } from './reductions/products';
-import { carry, deal, replace } from './reductions/rearrange';
+import { deal, replace } from './reductions/rearrange';
 import { someIs } from './reductions/truth';
 import { filter } from './reductions/selection';
 import { clearSums, countFloats, sumFloats, sumIntegers, sumSquares } from './reductions/sums';
+import { carry } from './windows/carry';
 
 export { chooseRows, computeRows, narrowRows, testRows } from './reductions/elementwise';
 export { addToGroups } from './reductions/groups';

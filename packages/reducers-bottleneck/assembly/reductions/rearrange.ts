@@ -20,42 +20,6 @@ function testFour<T>(at: usize, bound: v128, kind: i32): v128 {
   return sizeof<T>() < 8 ? first : i16x8.narrow_i32x4_s(first, inline.always(test<T>(at + 16, bound, kind)));
 }
 
-function eightGaps<T>(at: usize): v128 {
-  const unused = i8x16.splat(0);
-  return i16x8.narrow_i32x4_s(
-    inline.always(testFour<T>(at, unused, GAP)),
-    inline.always(testFour<T>(at + 4 * sizeof<T>(), unused, GAP)),
-  );
-}
-
-/** A bit for each NaN among `count` values, at most 64. It reads up to 15 values further. */
-function gapsAmong<T>(at: usize, count: usize): u64 {
-  let bits: u64 = 0;
-  for (let done: usize = 0; done < count; done += 16, at += 16 * sizeof<T>()) {
-    const masks = i8x16.narrow_i16x8_s(
-      inline.always(eightGaps<T>(at)),
-      inline.always(eightGaps<T>(at + 8 * sizeof<T>())),
-    );
-    bits |= (<u64>i8x16.bitmask(masks)) << done;
-  }
-  return bits & (u64.MAX_VALUE >> (64 - count));
-}
-
-/** Copies each float over the NaNs that follow it. The place before `KEPT` carries one on to the next chunk. */
-export function carry<T>(start: usize, length: usize): void {
-  if (load<f64>(COUNT) === 0) store<T>(KEPT - sizeof<T>(), <T>NaN);
-  addTo(COUNT, <f64>length);
-  memory.copy(KEPT, start, length * sizeof<T>());
-  for (let row: usize = 0; row < length; row += 64) {
-    let gaps = inline.always(gapsAmong<T>(start + row * sizeof<T>(), min(length - row, 64)));
-    for (; gaps; gaps &= gaps - 1) {
-      const at = KEPT + (row + <usize>ctz(gaps)) * sizeof<T>();
-      store<T>(at, load<T>(at - sizeof<T>()));
-    }
-  }
-  store<T>(KEPT - sizeof<T>(), load<T>(KEPT + (length - 1) * sizeof<T>()));
-}
-
 function replaceWith<T>(start: usize, length: usize, sought: v128, fill: v128, kind: i32): void {
   for (let at = start, out = KEPT; at < start + length * sizeof<T>(); at += 32, out += 32) {
     v128.store(out, v128.bitselect(fill, v128.load(at), inline.always(test<T>(at, sought, kind))));

@@ -83,7 +83,7 @@ const seriesWorkloads = [
       `s.expanding().${name}()`,
     ),
   ),
-  ...(['shift', 'diff', 'pctChange', 'rank', 'ffill', 'bfill'] as const).map((name) =>
+  ...(['shift', 'diff', 'pctChange', 'ffill', 'bfill'] as const).map((name) =>
     onSeries(name, `series.${name} frame.${name}`, (s) => s[name](), `s.${name.replace('C', '_c')}()`),
   ),
 ];
@@ -102,15 +102,7 @@ const CALLS: Record<string, Call> = {
       ],
     ]),
   ),
-  partition: [(a) => bn.partition(a, { kth: a.length >> 1 }), 'bn.partition(a, len(a) // 2)', 'any order'],
-  argpartition: [(a) => bn.argpartition(a, { kth: a.length >> 1 }), 'bn.argpartition(a, len(a) // 2)', 'any order'],
-  rankdata: [(a) => bn.rankdata(a), 'bn.rankdata(a)', 'any order'],
-  nanrankdata: [(a) => bn.nanrankdata(a), 'bn.nanrankdata(a)'],
   push: [(a) => bn.push(a), 'bn.push(a)'],
-  replace: [
-    (a) => bn.replace(a, { old: a instanceof Int32Array ? 7 : NaN, new: 0 }),
-    '(b := a.copy(), bn.replace(b, 7 if a.dtype.kind == "i" else np.nan, 0))[0]',
-  ],
 };
 
 const arrayWorkloads = Object.entries(CALLS).flatMap(([name, [ours, bottleneck, compare]]) =>

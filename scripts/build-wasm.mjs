@@ -6,6 +6,12 @@ import { join } from 'node:path';
 
 const FLAGS = '-O3 --noAssert --runtime stub --enable simd --importMemory --use abort='.split(' ');
 
+/**
+ * A loop is specialised by inlining it with a constant argument. Left to itself, the optimizer sees that such
+ * copies are alike before it folds the constant in, and merges them into one loop that tests it in every turn.
+ */
+const foldConstantsFirst = { afterCompile: (module) => module.runPasses(['precompute-propagate', 'vacuum']) };
+
 function digestOfInputs() {
   const sources = readdirSync('assembly', { recursive: true }).filter((file) => file.endsWith('.ts'));
   const compiler = new URL(import.meta.resolve('assemblyscript/package.json'));
@@ -22,6 +28,7 @@ for (const name of process.argv.slice(2)) {
   const { default: asc } = await import('assemblyscript/asc');
   let binary;
   const { error, stderr } = await asc.main([`assembly/${name}.ts`, '--outFile', 'out.wasm', ...FLAGS], {
+    transforms: [foldConstantsFirst],
     writeFile: (_, contents) => void (binary = contents),
   });
   if (error) {

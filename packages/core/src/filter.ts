@@ -1,8 +1,10 @@
+import { holdsNaN } from './column/column.ts';
 import type { Column } from './column/column.ts';
 import { countPresent, presentMask, toSparse } from './column/gaps.ts';
 import { presentRows } from './column/presence.ts';
 import { columnToArray } from './column/read.ts';
-import { rowsOfMask } from './column/take.ts';
+import { combineMasks, rowsOfMask } from './column/mask.ts';
+import { kernelsOf } from './engine/kernels.ts';
 import { isFrame } from './engine/make.ts';
 import { BlockframeError } from './errors.ts';
 import { columnNamed } from './frame/names.ts';
@@ -47,8 +49,15 @@ export interface DropnaOptions<Name = string> {
   subset?: Name | readonly Name[];
 }
 
-function rowsWithValues(columns: readonly Column[], length: number, least: number): Int32Array {
-  if (columns.length === 1 && least === 1) return rowsOfMask(presentMask(columns[0]));
+function rowsWithValues(table: Table, columns: readonly Column[], least: number): Int32Array {
+  const { length } = table.labels;
+  if (least === columns.length) {
+    const all: Uint8Array = new Uint8Array(length).fill(1);
+    const gappy = columns.filter((column) => column.presence || holdsNaN(column));
+    return rowsOfMask(
+      gappy.reduce((kept, column) => combineMasks(kept, presentMask(column, kernelsOf(table)), false), all),
+    );
+  }
   const counts = new Int32Array(length);
   let complete = 0;
   for (const column of columns) {
@@ -84,6 +93,6 @@ export function dropna<T extends Table>(table: T, options: DropnaOptions = {}): 
     ) as Table as T;
   }
   const columns = subset === undefined ? columnsOf(table) : listOf(subset).map((name) => columnNamed(frame, name));
-  const rows = rowsWithValues(columns, length, needed(columns.length));
+  const rows = rowsWithValues(table, columns, needed(columns.length));
   return rows.length === length ? table : takeRows(table, rows);
 }

@@ -17,6 +17,7 @@ export * from './column/float16.ts';
 export * from './column/gaps.ts';
 export * from './column/indicator.ts';
 export * from './column/infer.ts';
+export * from './column/mask.ts';
 export * from './column/presence.ts';
 export * from './column/read.ts';
 export * from './column/storage.ts';

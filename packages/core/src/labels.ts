@@ -42,8 +42,10 @@ export function sliceLabels(labels: Labels, start: number, end: number): Labels 
 
 export function takeLabels({ column, start, name }: Labels, rows: Positions): Labels {
   if (column) return columnLabels(takeColumn(column, rows), name);
-  const values = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) values[i] = rows[i] < 0 ? NaN : start + rows[i];
+  const values = new Float64Array(rows);
+  if (start !== 0 || rows.indexOf(-1) >= 0) {
+    for (let i = 0; i < values.length; i++) values[i] = values[i] < 0 ? NaN : start + values[i];
+  }
   return columnLabels(makeColumn({ dtype: 'int64', values }), name);
 }
 

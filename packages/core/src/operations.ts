@@ -1,12 +1,12 @@
 import { castColumn } from './column/cast.ts';
 import { dtypeOf } from './column/column.ts';
 import type { Column, Storage } from './column/column.ts';
-import { presentMask } from './column/gaps.ts';
+import { gapMask, presentMask } from './column/gaps.ts';
 import { toStorage } from './column/storage.ts';
 import { isNumeric, isTypedArray } from './dtypes.ts';
 import { absoluteColumn, computeColumns, OPERATORS, roundColumn } from './elementwise/arithmetic.ts';
 import type { Operator } from './elementwise/arithmetic.ts';
-import { columnsEqual, compareColumns, COMPARISONS, invertMask, maskColumn } from './elementwise/comparison.ts';
+import { columnsEqual, compareColumns, COMPARISONS, maskColumn } from './elementwise/comparison.ts';
 import type { Comparison } from './elementwise/comparison.ts';
 import { fillGaps, scalarColumn } from './elementwise/fill.ts';
 import { kernelsOf } from './engine/kernels.ts';
@@ -82,7 +82,8 @@ export const [eq, ne, lt, le, gt, ge] = /* @__PURE__ */ COMPARISONS.map(comparis
  * Absolute values.
  * @example abs(series([-1, 2]))
  */
-export const abs = <T extends Table>(table: T): T => eachColumn(table, absoluteColumn);
+export const abs = <T extends Table>(table: T): T =>
+  eachColumn(table, (column, name) => absoluteColumn(column, name, kernelsOf(table)));
 
 /**
  * Rounds half to even. In a frame, columns that are not numbers are left alone.
@@ -91,7 +92,7 @@ export const abs = <T extends Table>(table: T): T => eachColumn(table, absoluteC
 export function round<T extends Table>(table: T, decimals: number = 0): T {
   checkInteger('decimals', decimals);
   return eachColumn(table, (column, name) =>
-    isFrame(table) && !isNumeric(column.dtype) ? column : roundColumn(column, decimals, name),
+    isFrame(table) && !isNumeric(column.dtype) ? column : roundColumn(column, decimals, name, kernelsOf(table)),
   );
 }
 
@@ -100,7 +101,7 @@ export function round<T extends Table>(table: T, decimals: number = 0): T {
  * @example isna(series([1, null]))
  */
 export const isna = <T extends Table>(table: T): T =>
-  eachColumn(table, (column) => maskColumn(invertMask(presentMask(column, kernelsOf(table)))));
+  eachColumn(table, (column) => maskColumn(gapMask(column, kernelsOf(table))));
 
 /**
  * True at each value.
@@ -174,5 +175,7 @@ export function equals(table: Table, other: unknown): boolean {
   const [own, others] = [columnsOf(table), columnsOf(other as Table)];
   if (own.length !== others.length || !sameLabels(table.labels, (other as Table).labels)) return false;
   if (isFrame(table) && isFrame(other) && table.columns.some((name, i) => name !== other.columns[i])) return false;
-  return own.every((column, i) => dtypeOf(column) === dtypeOf(others[i]) && columnsEqual(column, others[i]));
+  return own.every(
+    (column, i) => dtypeOf(column) === dtypeOf(others[i]) && columnsEqual(column, others[i], kernelsOf(table)),
+  );
 }

@@ -1,6 +1,7 @@
+import { perArrayType } from './codegen.ts';
 import { dtypeOf } from './column/column.ts';
 import { toNumbers } from './column/read.ts';
-import { rowsOfMask } from './column/take.ts';
+import { rowsOfMask } from './column/mask.ts';
 import { isTypedArray } from './dtypes.ts';
 import { isSeries } from './engine/make.ts';
 import { BlockframeError, quote } from './errors.ts';
@@ -23,13 +24,27 @@ export function resolvePosition(position: number, length: number): number {
   throw new BlockframeError('OUT_OF_RANGE', `There is no position ${quote(position)} among ${length} rows.`);
 }
 
+/** Fills `rows` as `resolvePosition` would, and returns the place of the first bad position, or -1. */
+const resolveInto = /* @__PURE__ */ perArrayType(
+  (rows: Int32Array, list: ArrayLike<number>, length: number): number => {
+    for (let i = 0; i < rows.length; i++) {
+      const position = list[i];
+      if (typeof position !== 'number' || (position | 0) !== position || position >= length || position < -length)
+        return i;
+      rows[i] = position < 0 ? position + length : position;
+    }
+    return -1;
+  },
+);
+
 export function resolvePositions(positions: PositionList, length: number): Int32Array {
   if (!isSeries(positions) && !Array.isArray(positions) && !isTypedArray(positions)) {
     throw new BlockframeError('BAD_INPUT', `take needs a list of positions, not ${quote(positions)}.`);
   }
   const list = isSeries(positions) ? toNumbers(positions.column) : (positions as ArrayLike<number>);
   const rows = new Int32Array(list.length);
-  for (let i = 0; i < rows.length; i++) rows[i] = resolvePosition(list[i], length);
+  const bad = resolveInto(rows, list, length);
+  if (bad >= 0) resolvePosition(list[bad], length);
   return rows;
 }
 

@@ -50,7 +50,7 @@ export type ColumnParts = Pick<Column, 'dtype' | 'values'> & Partial<Omit<Column
 export function makeColumn(parts: ColumnParts): Column {
   const { dtype, values, codes = null, presence = null, categorical = false, unit = 'ms', custom = null } = parts;
   const length = presence ? presence.length : (codes ?? values).length;
-  if (length > LONG_COLUMN) keepRoomFor(values);
+  if (length > LONG_COLUMN) keepRoomFor(values, length);
   return { dtype, length, values, codes, presence, categorical, unit, custom };
 }
 

@@ -2,12 +2,13 @@ import { perArrayType } from '../codegen.ts';
 import { DTYPES } from '../dtypes.ts';
 import type { NumberArray, ValueDtype } from '../dtypes.ts';
 import type { ColumnKernels } from '../engine/kernels.ts';
-import { holdsNaN, makeColumn } from './column.ts';
+import { holdsNaN, makeColumn, valuesOf } from './column.ts';
 import type { Column } from './column.ts';
 import { decodeHalves } from './float16.ts';
+import { countOnes, invertMask, rowsOfMask } from './mask.ts';
 import { presenceFromRows, presentRows } from './presence.ts';
 import type { Presence } from './presence.ts';
-import { rowsOfMask, takeEntries } from './take.ts';
+import { takeEntries } from './take.ts';
 import { makeText } from './text.ts';
 import { scatterInto, takeValues } from './values.ts';
 
@@ -18,29 +19,27 @@ const markNumbers = /* @__PURE__ */ perArrayType((values: NumberArray, mask: Uin
 });
 
 /** 1 for each entry that is not NaN, or null where no entry can be. */
-function numberMask(column: Column): Uint8Array | null {
+function numberMask(column: Column, kernels?: ColumnKernels): Uint8Array | null {
   if (column.codes || !holdsNaN(column)) return null;
   const values = column.values as NumberArray;
   const numbers = column.dtype === 'float16' ? decodeHalves(values as Uint16Array) : values;
-  return markNumbers(numbers, new Uint8Array(values.length));
+  return kernels?.within(valuesOf(column), -Infinity, Infinity) ?? markNumbers(numbers, new Uint8Array(values.length));
 }
 
 /** A new array with 1 for each row that has a value and 0 for each gap. */
 export function presentMask(column: Column, kernels?: ColumnKernels): Uint8Array {
-  const mask =
-    kernels?.within(column, -Infinity, Infinity) ??
-    numberMask(column) ??
-    new Uint8Array(column.presence?.count ?? column.length).fill(1);
+  const mask = numberMask(column, kernels) ?? new Uint8Array(column.presence?.count ?? column.length).fill(1);
   return column.presence ? scatterInto(new Uint8Array(column.length), mask, presentRows(column.presence)) : mask;
 }
 
+/** A new array with 1 for each gap. */
+export const gapMask = (column: Column, kernels?: ColumnKernels): Uint8Array =>
+  kernels?.compare('ne', column, column) ?? invertMask(presentMask(column, kernels));
+
 /** The number of rows that have a value. */
-export function countPresent(column: Column): number {
-  const mask = numberMask(column);
-  if (!mask) return column.presence?.count ?? column.length;
-  let count = 0;
-  for (let i = 0; i < mask.length; i++) count += mask[i];
-  return count;
+export function countPresent(column: Column, kernels?: ColumnKernels): number {
+  const mask = numberMask(column, kernels);
+  return mask ? countOnes(mask) : (column.presence?.count ?? column.length);
 }
 
 /** Lays the rows of `column` out over the rows that `presence` names; the others become gaps. */

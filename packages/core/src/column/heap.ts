@@ -6,8 +6,8 @@ const MB = 2 ** 20;
 /** The largest block that malloc will take from its heap by growing it. */
 const LARGEST_HEAP_BLOCK = 32 * MB - 2 ** 16;
 
-/** From this many rows, a column of doubles is a larger block than that. */
-export const LONG_COLUMN = LARGEST_HEAP_BLOCK / 8;
+/** Shorter columns are served well enough by `keepFreedMemory`. */
+export const LONG_COLUMN = 2 ** 19;
 
 const onLinux = (): boolean => globalThis.process?.platform === 'linux';
 
@@ -35,12 +35,20 @@ function makeRoom(): object {
 }
 
 let lid: WeakRef<object> | undefined;
+let rowsWithoutRoom = 0;
 const holders = /* @__PURE__ */ new WeakMap<object, object>();
 
-/** A larger block is reused only if the heap has a hole for it. This keeps one open for as long as `values` live. */
-export function keepRoomFor(values: object): void {
-  if (!taught) return;
-  const held = lid?.deref() ?? makeRoom();
-  lid = new WeakRef(held);
+/**
+ * Larger blocks, and batches of more than 64 MB, are reused only if the heap has a hole for them. This keeps one
+ * open for as long as the values of a long column live.
+ */
+export function keepRoomFor(values: object, rows: number): void {
+  let held = lid?.deref();
+  if (!held) {
+    // Making room takes as long as the page faults of some 100 MB.
+    if (!taught || (8 * rows < LARGEST_HEAP_BLOCK && (rowsWithoutRoom += rows) < 2 ** 24)) return;
+    rowsWithoutRoom = 0;
+    lid = new WeakRef((held = makeRoom()));
+  }
   holders.set(values, held);
 }

@@ -5,7 +5,7 @@ import type { Column, Positions } from './column.ts';
 import { indicatorColumn, onesTaker, takeOnes } from './indicator.ts';
 import { entriesBefore, entryAt, popcount, presenceFromRows, presentBitmap, slicePresence } from './presence.ts';
 import type { Presence } from './presence.ts';
-import { sliceValues, takeValues, typeOfArray } from './values.ts';
+import { sliceValues, takeValues, typeOfArray, unclearedArray } from './values.ts';
 
 /** Rows `start` up to `end`, as a view of the same values. */
 export function sliceColumn(column: Column, start: number, end: number): Column {
@@ -75,7 +75,10 @@ export function takeColumns(columns: readonly Column[], rows: Positions): Column
     if (!column.presence && !hasGaps) return takeEntries(column, rows, null);
     if (!column.presence && !column.codes && holdsNaN(column) && column.dtype !== 'float16' && column.length > 0) {
       const values = column.values as NumberArray;
-      return makeColumn({ ...column, values: gatherWithNaN(new (typeOfArray(values))(rows.length), values, rows) });
+      return makeColumn({
+        ...column,
+        values: gatherWithNaN(unclearedArray(typeOfArray(values), rows.length), values, rows),
+      });
     }
     entries ??= new Int32Array(rows.length);
     kept ??= new Int32Array(rows.length);
@@ -86,16 +89,3 @@ export function takeColumns(columns: readonly Column[], rows: Positions): Column
 
 /** The rows at `rows`, in the same storage. A row of -1 gives a gap. */
 export const takeColumn = (column: Column, rows: Positions): Column => takeColumns([column], rows)[0];
-
-/** The rows at which a mask of 0s and 1s is 1. */
-export function rowsOfMask(mask: Uint8Array): Int32Array {
-  let count = 0;
-  for (let i = 0; i < mask.length; i++) count += mask[i];
-  const rows = new Int32Array(count);
-  // Every row is written and only a kept one advances, which leaves no branch to mispredict.
-  for (let i = 0, next = 0; next < count; i++) {
-    rows[next] = i;
-    next += mask[i];
-  }
-  return rows;
-}

@@ -9,10 +9,28 @@ import type { Text, TextChunk } from './text.ts';
 export const isText = (values: Values): values is Text => 'chunks' in values;
 export const typeOfArray = <A extends TypedArray>(array: A): ArrayType<A> => array.constructor as ArrayType<A>;
 
+/**
+ * An array whose every element the caller will write. Where the runtime allows, it is not cleared first, which
+ * saves a quarter of the time of a simple loop.
+ */
+export function unclearedArray<A extends TypedArray>(type: ArrayType<A>, length: number): A {
+  const bytes = length * type.BYTES_PER_ELEMENT;
+  const memory = bytes >= 2 ** 14 && bytes < 2 ** 31 && globalThis.Buffer?.allocUnsafeSlow(bytes);
+  return memory ? new type(memory.buffer, 0, length) : new type(length);
+}
+
 /** `into[i] = from[positions[i]]`; no position may be -1. */
 export const gatherInto = /* @__PURE__ */ perArrayType(
   <A extends TypedArray>(into: A, from: TypedArray, positions: Positions): A => {
-    for (let i = 0; i < positions.length; i++) into[i] = from[positions[i]];
+    let i = 0;
+    // V8 unrolls no loop, and checks the stack in each turn.
+    for (const end = positions.length - 3; i < end; i += 4) {
+      into[i] = from[positions[i]];
+      into[i + 1] = from[positions[i + 1]];
+      into[i + 2] = from[positions[i + 2]];
+      into[i + 3] = from[positions[i + 3]];
+    }
+    for (; i < positions.length; i++) into[i] = from[positions[i]];
     return into;
   },
 );
@@ -48,40 +66,53 @@ function preload(array: TypedArray, reads: number): void {
   for (let at = 0; at < bytes.length; at += 64) preloaded[0] = bytes[at];
 }
 
-/** Takes from one chunk into one chunk; undefined if the result is too large for that. */
-function takeChunk({ bytes: source, offsets: bounds }: TextChunk, positions: Positions): Text | undefined {
-  const offsets = new Int32Array(positions.length + 1);
-  const starts = new Int32Array(positions.length);
-  let size = 0;
+/** The offsets of the values at `positions` laid end to end; undefined if they are too long for one chunk. */
+function takeOffsets(bounds: Int32Array, positions: Positions): Int32Array | undefined {
+  const offsets = unclearedArray(Int32Array, positions.length + 1);
+  let size = (offsets[0] = 0);
   preload(bounds, positions.length);
   for (let i = 0; i < positions.length; i++) {
-    size += bounds[positions[i] + 1] - (starts[i] = bounds[positions[i]]);
-    if (size > 2 ** 30) return undefined;
-    offsets[i + 1] = size;
+    const position = positions[i];
+    offsets[i + 1] = size = (size + bounds[position + 1] - bounds[position]) | 0;
+    if (size >>> 30) return undefined;
   }
-  const bytes = new Uint8Array(size);
+  return offsets;
+}
+
+function takeBytes(
+  { bytes: source, offsets: bounds }: TextChunk,
+  positions: Positions,
+  offsets: Int32Array,
+): Uint8Array {
+  const bytes = unclearedArray(Uint8Array, offsets[positions.length]);
   preload(source, positions.length);
   const from = viewOf(source);
   const into = viewOf(bytes);
+  const lastRead = source.length - 8;
+  const lastWrite = bytes.length - 8;
   for (let i = 0; i < positions.length; i++) {
+    let read = bounds[positions[i]];
+    let write = offsets[i];
     const end = offsets[i + 1];
-    const shift = starts[i] - offsets[i];
-    if (end - offsets[i] > 256 || end + 8 > size || end + shift + 8 > source.length) {
-      bytes.set(source.subarray(starts[i], end + shift), offsets[i]);
+    const size = end - write;
+    if (size > 128 || end > lastWrite || read + size > lastRead) {
+      bytes.set(source.subarray(read, read + size), write);
       continue;
     }
     // Eight bytes at a time: the next value overwrites the excess.
-    for (let at = offsets[i]; at < end; at += 8) {
-      into.setInt32(at, from.getInt32(at + shift, true), true);
-      into.setInt32(at + 4, from.getInt32(at + shift + 4, true), true);
-    }
+    do {
+      into.setInt32(write, from.getInt32(read, true), true);
+      into.setInt32(write + 4, from.getInt32(read + 4, true), true);
+      read += 8;
+    } while ((write += 8) < end);
   }
-  return makeText([{ bytes, offsets }]);
+  return bytes;
 }
 
 function takeText(text: Text, positions: Positions): Text {
-  const taken = text.chunks.length === 1 && takeChunk(text.chunks[0], positions);
-  if (taken) return taken;
+  const [first] = text.chunks;
+  const offsets = text.chunks.length === 1 && takeOffsets(first.offsets, positions);
+  if (offsets) return makeText([{ bytes: takeBytes(first, positions, offsets), offsets }]);
   const at = new TextCursor(text);
   let size = 0;
   for (let i = 0; i < positions.length; i++) size += at.seek(positions[i]).end - at.start;
@@ -94,7 +125,7 @@ function takeText(text: Text, positions: Positions): Text {
 export function takeValues<V extends Values>(values: V, positions: Positions): V;
 export function takeValues(values: Values, positions: Positions): Values {
   if (isTypedArray(values)) {
-    const into = new (typeOfArray(values))(positions.length);
+    const into = unclearedArray(typeOfArray(values), positions.length);
     preload(values, positions.length);
     return gatherInto(into, values, positions);
   }
@@ -116,7 +147,7 @@ function concatText(parts: readonly Text[]): Text {
   const shared = makeText(parts.flatMap((part) => part.chunks));
   const size = textByteLength(shared);
   if (size >= Math.min(SHARED_CHUNK_BYTES * shared.chunks.length, 2 ** 30)) return shared;
-  const bytes = new Uint8Array(size);
+  const bytes = unclearedArray(Uint8Array, size);
   const offsets = new Int32Array(shared.length + 1);
   let next = 0;
   for (const chunk of shared.chunks) {
@@ -132,7 +163,10 @@ export function concatValues(parts: readonly Values[]): Values {
   const [first] = parts;
   if (isText(first)) return concatText(parts as Text[]);
   if (!isTypedArray(first)) return parts.flat();
-  const joined = new (typeOfArray(first))(parts.reduce((total, part) => total + part.length, 0));
+  const joined = unclearedArray(
+    typeOfArray(first),
+    parts.reduce((total, part) => total + part.length, 0),
+  );
   let at = 0;
   for (const part of parts) {
     joined.set(part as never, at);

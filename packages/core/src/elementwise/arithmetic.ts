@@ -7,6 +7,7 @@ import { countPresent } from '../column/gaps.ts';
 import { bigintDtype } from '../column/infer.ts';
 import { columnToArray, toNumbers } from '../column/read.ts';
 import { mapValues } from '../column/storage.ts';
+import { unclearedArray } from '../column/values.ts';
 import { DTYPES, isNumeric, TICKS_PER_MS } from '../dtypes.ts';
 import type { NumberArray, ValueDtype } from '../dtypes.ts';
 import type { ColumnKernels } from '../engine/kernels.ts';
@@ -160,7 +161,7 @@ function computeRows(
     );
     return encodeColumn(joined, dtype, plainAllocate)!;
   }
-  const values = new Float64Array(left.length);
+  const values = unclearedArray(Float64Array, left.length);
   const [a, b, integers] = [toNumbers(left), toNumbers(right), dtype === 'int64'];
   const whole =
     kernels?.compute(operator, a, b, integers, values) ?? computeNumbers(operator, a, b, -step | 0, integers, values);
@@ -233,18 +234,17 @@ export function checkNumeric(call: string, column: Column, name: string | null):
 const widened = ({ dtype }: Column): ValueDtype =>
   dtype === 'timedelta' ? dtype : DTYPES[dtype].kind === 'float' ? 'float64' : 'int64';
 
-export function absoluteColumn(column: Column, name: string | null): Column {
+export function absoluteColumn(column: Column, name: string | null, kernels?: ColumnKernels): Column {
   checkNumeric('abs', column, name);
   return mapValues(column, (values) => {
     if (layoutOf(values) === 'bigints') return columnFromValues(exactNumbers(values).map((v) => (v < 0 ? -v : v)));
-    return makeColumn({
-      dtype: widened(values),
-      values: absoluteInto(toNumbers(values), new Float64Array(values.length)),
-    });
+    const numbers = toNumbers(values);
+    const sizes = kernels?.absolute(numbers) ?? absoluteInto(numbers, new Float64Array(values.length));
+    return makeColumn({ dtype: widened(values), values: sizes });
   });
 }
 
-export function roundColumn(column: Column, decimals: number, name: string | null): Column {
+export function roundColumn(column: Column, decimals: number, name: string | null, kernels?: ColumnKernels): Column {
   checkNumeric('round', column, name);
   if (decimals >= 0 && widened(column) === 'int64') return column;
   if (layoutOf(column) === 'bigints') {
@@ -254,7 +254,8 @@ export function roundColumn(column: Column, decimals: number, name: string | nul
     );
   }
   return mapValues(column, (values) => {
-    const rounded = roundInto(toNumbers(values), decimals, new Float64Array(values.length));
+    const numbers = toNumbers(values);
+    const rounded = kernels?.round(numbers, decimals) ?? roundInto(numbers, decimals, new Float64Array(values.length));
     const result = makeColumn({ dtype: widened(values), values: rounded });
     return result.dtype === 'int64' ? computeColumns('add', result, columnFromValues([0])) : result;
   });

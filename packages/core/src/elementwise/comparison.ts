@@ -3,13 +3,14 @@ import { castColumn } from '../column/cast.ts';
 import { layoutOf, makeColumn, valuesOf } from '../column/column.ts';
 import type { Column, Positions } from '../column/column.ts';
 import { finestUnit } from '../column/concat.ts';
-import { countPresent, presentMask } from '../column/gaps.ts';
+import { countPresent } from '../column/gaps.ts';
+import { countOnes, invertMask } from '../column/mask.ts';
 import { presentRows } from '../column/presence.ts';
 import { columnToArray, toNumbers, valuePositions } from '../column/read.ts';
 import { entriesOf } from '../column/storage.ts';
 import { TextCursor } from '../column/text.ts';
-import type { Text } from '../column/text.ts';
-import { scatterInto, takeValues, viewOf } from '../column/values.ts';
+import type { Text, TextChunk } from '../column/text.ts';
+import { scatterInto, takeValues } from '../column/values.ts';
 import { isMissing, isNumeric, TICKS_PER_MS } from '../dtypes.ts';
 import type { NumberArray } from '../dtypes.ts';
 import type { ColumnKernels } from '../engine/kernels.ts';
@@ -57,20 +58,22 @@ function orderOfText(left: Column, right: Column, step: number): Float32Array {
 }
 
 /** Most values differ from the one sought in their length or last byte, which needs no cursor. */
+function markEqual(mask: Uint8Array, { bytes, offsets }: TextChunk, sought: Uint8Array): void {
+  const size = sought.length;
+  const lastByte = sought[size - 1];
+  for (let i = 0, start = offsets[0], end = 0; i < offsets.length - 1; i++, start = end) {
+    end = offsets[i + 1];
+    if (((end - start) ^ size) | (size && end && bytes[end - 1] ^ lastByte)) continue;
+    let matched = 0;
+    while (matched < size && bytes[start + matched] === sought[matched]) matched++;
+    mask[i] = +(matched === size);
+  }
+}
+
 function equalToText(text: Text, one: Text): Uint8Array {
-  const { bytes: sought, start, end } = new TextCursor(one).seek(0);
-  const size = end - start;
+  const { bytes, start, end } = new TextCursor(one).seek(0);
   const mask = new Uint8Array(text.length);
-  text.chunks.forEach(({ bytes, offsets }, chunk) => {
-    const first = text.starts[chunk];
-    for (let i = 0; i < offsets.length - 1; i++) {
-      const at = offsets[i];
-      if (((offsets[i + 1] - at) ^ size) | (size && bytes[at + size - 1] ^ sought[end - 1])) continue;
-      let matched = 0;
-      while (matched < size && bytes[at + matched] === sought[start + matched]) matched++;
-      mask[first + i] = +(matched === size);
-    }
-  });
+  text.chunks.forEach((chunk, i) => markEqual(mask.subarray(text.starts[i]), chunk, bytes.subarray(start, end)));
   return mask;
 }
 
@@ -106,43 +109,34 @@ function compareRows(operator: Exclude<Comparison, 'ne'>, left: Column, right: C
 }
 
 /** One value is compared once with each distinct or present value, and the answers are laid out over the rows. */
-function compareWithOne(operator: Exclude<Comparison, 'ne'>, left: Column, one: Column): Uint8Array {
+function compareWithOne(
+  operator: Exclude<Comparison, 'ne'>,
+  left: Column,
+  one: Column,
+  kernels?: ColumnKernels,
+): Uint8Array {
   const other = left.dtype === 'datetime' && one.dtype === 'string' ? castColumn(one, 'datetime') : one;
   const texts = operator === 'eq' && left.dtype === 'string' && other.dtype === 'string' && !other.presence;
   const answers = texts
     ? equalToText(left.values as Text, entriesOf(other).values as Text)
-    : compareRows(operator, valuesOf(left), other, 0);
+    : (kernels?.compare(operator, valuesOf(left), other) ?? compareRows(operator, valuesOf(left), other, 0));
   const entries = left.codes ? takeValues(answers, left.codes) : answers;
   return left.presence ? scatterInto(new Uint8Array(left.length), entries, presentRows(left.presence)) : entries;
 }
 
 export const maskColumn = (mask: Uint8Array): Column => makeColumn({ dtype: 'bool', values: mask });
 
-/** Swaps the 0s and 1s of a mask in place. */
-export function invertMask(mask: Uint8Array): Uint8Array {
-  const view = viewOf(mask);
-  let i = 0;
-  for (const end = mask.length - 3; i < end; i += 4) view.setInt32(i, view.getInt32(i, true) ^ 0x01010101, true);
-  for (; i < mask.length; i++) mask[i] ^= 1;
-  return mask;
-}
-
 /** Compares row by row, or every row with a `right` of one row. A gap gives 0, but 1 for `ne`. */
 export function compareColumns(operator: Comparison, left: Column, right: Column, kernels?: ColumnKernels): Uint8Array {
+  const compared = kernels?.compare(operator, left, right);
+  if (compared) return compared;
   if (operator === 'ne') return invertMask(compareColumns('eq', left, right, kernels));
-  return (
-    kernels?.compare(operator, left, right) ??
-    (right.length === 1 ? compareWithOne(operator, left, right) : compareRows(operator, left, right, 1))
-  );
+  return right.length === 1 ? compareWithOne(operator, left, right, kernels) : compareRows(operator, left, right, 1);
 }
 
 /** Whether two columns have equal values and the same gaps, whatever their dtypes and storage. */
-export function columnsEqual(a: Column, b: Column): boolean {
+export function columnsEqual(a: Column, b: Column, kernels?: ColumnKernels): boolean {
   if (a.length !== b.length) return false;
-  const equal = compareRows('eq', a, b, 1);
-  if (!equal.includes(0)) return true;
-  const [inA, inB] = [presentMask(a), presentMask(b)];
-  let differ = 0;
-  for (let row = 0; row < equal.length; row++) differ |= (inA[row] | inB[row]) & ~equal[row];
-  return differ === 0;
+  const equal = countOnes(kernels?.compare('eq', a, b) ?? compareRows('eq', a, b, 1));
+  return equal === a.length || (equal === countPresent(a, kernels) && equal === countPresent(b, kernels));
 }

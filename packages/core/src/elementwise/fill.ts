@@ -14,6 +14,7 @@ import { columnsEqual } from './comparison.ts';
 
 /** `other` in the dtype of `column` where that changes no value, so that mixing them does not widen. */
 function fitTo(column: Column, other: Column): Column {
+  if (column.dtype === 'float64' && other.dtype === 'int64') return makeColumn({ ...other, dtype: 'float64' });
   const isoText = column.dtype === 'datetime' && other.dtype === 'string';
   if (!isoText && !(isNumeric(other.dtype) && (isNumeric(column.dtype) || column.dtype === 'timedelta'))) return other;
   try {

@@ -13,7 +13,7 @@ import type { AnyEngine } from '../types.ts';
  */
 export interface ColumnKernels {
   /** As `compareColumns`. */
-  compare(operator: Exclude<Comparison, 'ne'>, left: Column, right: Column): Uint8Array | undefined;
+  compare(operator: Comparison, left: Column, right: Column): Uint8Array | undefined;
   /** 1 where `lower <= value <= upper`. It declines a sparse column. */
   within(column: Column, lower: number, upper: number): Uint8Array | undefined;
   /** Fills `into`, and says whether `whole` was asked for and every result is a safe integer. `right` may be one value. */
@@ -24,12 +24,17 @@ export interface ColumnKernels {
     whole: boolean,
     into: Float64Array,
   ): boolean | undefined;
+  absolute(numbers: NumberArray): Float64Array | undefined;
+  /** Half to even. */
+  round(numbers: NumberArray, decimals: number): Float64Array | undefined;
   /** `own` where `keep` is 1, and else `others`, which may be one value. */
   choose(own: Float64Array, keep: Uint8Array, others: Float64Array): Float64Array | undefined;
   /** As `castColumn`. It declines where that would throw. */
   cast(column: Column, target: CastTarget, allocate: Allocate): Column | undefined;
   /** As `distinctValues`. If something is `needed`, it declines unless it can give that too. */
   distinct(column: Column, needed?: 'shortIds' | 'order'): Distinct | undefined;
+  /** As `groupRows` on two keys, from their numberings. `outer` has no -1 unless `dropna` is set. */
+  pairs?(outer: Distinct, inner: Distinct, dropna: boolean): Distinct | undefined;
   /** As `sortNumbers`. */
   sort(numbers: NumberArray, ascending: boolean, gapsFirst: boolean): Sorted | undefined;
   /** As `sortOrder`, rising and with the gaps last. */

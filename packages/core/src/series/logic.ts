@@ -1,4 +1,5 @@
-import { invertMask, maskColumn } from '../elementwise/comparison.ts';
+import { combineMasks, invertMask } from '../column/mask.ts';
+import { maskColumn } from '../elementwise/comparison.ts';
 import { withColumn } from '../engine/make.ts';
 import { resolveMask } from '../positions.ts';
 import type { Mask } from '../positions.ts';
@@ -7,15 +8,8 @@ import { toNumbers } from '../column/read.ts';
 import type { Series, SeriesData } from '../types.ts';
 
 function combine<P>(series: SeriesData<boolean, P>, other: Mask, either: boolean): Series<boolean, P> {
-  const { length } = series.labels;
-  // Copies in whole words let the loop take four rows at a time.
-  const [left, right] = [series, other].map((side) => {
-    const words = new Int32Array((length + 3) >>> 2);
-    new Uint8Array(words.buffer).set(resolveMask(side, series.labels));
-    return words;
-  });
-  for (let i = 0; i < left.length; i++) left[i] = either ? left[i] | right[i] : left[i] & right[i];
-  return withColumn<boolean, P>(series, maskColumn(new Uint8Array(left.buffer, 0, length)));
+  const [left, right] = [series, other].map((side) => resolveMask(side, series.labels));
+  return withColumn<boolean, P>(series, maskColumn(combineMasks(left, right, either)));
 }
 
 /**

@@ -1,7 +1,7 @@
 import { makeColumn, narrowCodes, sortOrder, takeValues, valuesOf } from '@blockframe/core/kit';
 import type { Allocate, CastTarget, Column, ColumnKernels } from '@blockframe/core/kit';
-import { choose, compare, compute, narrow, within } from './elementwise.ts';
-import { distinct } from './numbering.ts';
+import { absolute, choose, compare, compute, narrow, round, within } from './elementwise.ts';
+import { distinct, pairs } from './numbering.ts';
 import { sort } from './sorting.ts';
 
 function categories(column: Column): Column | undefined {
@@ -20,9 +20,12 @@ export const columnKernels: ColumnKernels = {
   compare,
   within,
   compute,
+  absolute,
+  round,
   choose,
   cast,
   distinct,
+  pairs,
   sort,
   order: (column) => sortOrder([column], { kernels: columnKernels }),
 };

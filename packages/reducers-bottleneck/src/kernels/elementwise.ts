@@ -1,4 +1,4 @@
-import { DTYPES, isNumeric, layoutOf, makeColumn, toNumbers, typeOfArray } from '@blockframe/core/kit';
+import { DTYPES, isNumeric, layoutOf, makeColumn, toNumbers, typeOfArray, unclearedArray } from '@blockframe/core/kit';
 import type { Allocate, Column, Comparison, NumberArray, Operator, ValueDtype } from '@blockframe/core/kit';
 import { homeOf } from './allocator.ts';
 import { loadDoubles } from './chunks.ts';
@@ -6,7 +6,7 @@ import { AREA, DATA, KEPT_AT, scratchMachine } from './module.ts';
 import type { Exports } from './module.ts';
 
 /** Fewer rows than this are done sooner than they are copied. */
-const SHORTEST = 256;
+const SHORTEST = 128;
 /** The right side, the results and a mask for so many rows fit before the data of any memory. */
 const CHUNK_LENGTH = 1920;
 const RIGHT = 8 * KEPT_AT;
@@ -14,15 +14,18 @@ const RESULTS = RIGHT + 8 * CHUNK_LENGTH;
 const MASK = RESULTS + 8 * CHUNK_LENGTH;
 
 // As assembly/reductions/elementwise.ts numbers them.
-const TESTS = { eq: 0, lt: 1, le: 2, gt: 3, ge: 4, within: 5 };
-const OPERATIONS = { add: 0, sub: 1, mul: 2, div: 3, mod: 4, pow: 5 };
+const TESTS = { eq: 0, ne: 1, lt: 2, le: 3, gt: 4, ge: 5, within: 6 };
+const OPERATIONS = { add: 0, sub: 1, mul: 2, div: 3, mod: 4, absolute: 5, round: 6 };
 
-/** Works on a chunk whose left side is at the address `left`. */
-type Step = (exports: Exports, left: number, length: number) => void;
+/** The kernels take rows in runs of this many. */
+const RUN = 8;
+
+/** Works on a chunk whose sides are at the addresses `left` and `right`. */
+type Step = (exports: Exports, left: number, right: number, length: number) => void;
 
 /**
  * Fills `into` chunk by chunk. The left side is read where it lies if it can be; the right side, which may be one
- * value, and `mask` are copied beside it.
+ * value or the left side again, and `mask` are copied beside it.
  */
 function mapChunks<Into extends NumberArray>(
   into: Into,
@@ -31,45 +34,50 @@ function mapChunks<Into extends NumberArray>(
   step: Step,
   mask?: Uint8Array,
 ): Into {
-  const one = right.length === 1;
-  const home = left instanceof Float64Array && (one || right instanceof Float64Array) ? homeOf(left) : undefined;
+  const copied = right !== left && right.length > 1;
+  const home = left instanceof Float64Array && (!copied || right instanceof Float64Array) ? homeOf(left) : undefined;
   const { exports, doubles } = home ?? scratchMachine()!;
-  const bytes = new Uint8Array(doubles.buffer, MASK, CHUNK_LENGTH);
+  const bytes = mask && new Uint8Array(doubles.buffer, MASK, CHUNK_LENGTH);
   const results = new (typeOfArray(into))(doubles.buffer, RESULTS, CHUNK_LENGTH);
-  if (one) doubles.fill(right[0], RIGHT / 8, RIGHT / 8 + Math.min(CHUNK_LENGTH, into.length));
+  if (right.length === 1) doubles.fill(right[0], RIGHT / 8, RIGHT / 8 + Math.min(CHUNK_LENGTH, into.length));
   const { byteOffset } = left;
-  for (let start = 0; start < into.length; start += CHUNK_LENGTH) {
-    const end = Math.min(start + CHUNK_LENGTH, into.length);
+  for (let end = 0; end < into.length;) {
+    // A last, short run overlaps the one before it.
+    const start = Math.min(end, into.length - RUN);
+    const length = Math.min(CHUNK_LENGTH, (into.length - start) & -RUN);
+    end = start + length;
     if (!home) loadDoubles(left.subarray(start, end), DATA + AREA);
-    if (!one && home) doubles.set(right.subarray(start, end), RIGHT / 8);
-    else if (!one) loadDoubles(right.subarray(start, end), RIGHT);
-    if (mask) bytes.set(mask.subarray(start, end));
-    step(exports, home ? byteOffset + 8 * start : DATA + AREA, end - start);
-    into.set(end - start === CHUNK_LENGTH ? results : results.subarray(0, end - start), start);
+    if (copied && home) doubles.set(right.subarray(start, end), RIGHT / 8);
+    else if (copied) loadDoubles(right.subarray(start, end), RIGHT);
+    bytes?.set(mask!.subarray(start, end));
+    const at = home ? byteOffset + 8 * start : DATA + AREA;
+    step(exports, at, right === left ? at : RIGHT, length);
+    into.set(length === CHUNK_LENGTH ? results : results.subarray(0, length), start);
   }
   return into;
 }
 
 const suits = ({ length }: { length: number }): boolean => length >= SHORTEST && scratchMachine() !== null;
 
-/** The plain loops do better with a dictionary or a sparse column, of which they read only the values. */
-const isDense = (column: Column): boolean =>
-  !column.codes && !column.presence && !column.ones && layoutOf(column) === 'numbers';
+const holdsNumbers = (column: Column): boolean => layoutOf(column) === 'numbers';
 
-export function compare(operator: Exclude<Comparison, 'ne'>, left: Column, right: Column): Uint8Array | undefined {
+/** The plain loops do better with a dictionary or a sparse column, of which they read only the values. */
+const isDense = (column: Column): boolean => !column.codes && !column.presence && !column.ones && holdsNumbers(column);
+
+export function compare(operator: Comparison, left: Column, right: Column): Uint8Array | undefined {
   const alike = left.dtype === right.dtype || (isNumeric(left.dtype) && isNumeric(right.dtype));
-  if (!suits(left) || !alike || !isDense(left) || !isDense(right)) return undefined;
-  const test = TESTS[operator];
-  return mapChunks(new Uint8Array(left.length), toNumbers(left), toNumbers(right), (exports, at, length) =>
-    exports.testRows(test, at, RIGHT, RESULTS, length, 0, 0),
-  );
+  // Two sides are spread over their rows in any case.
+  const spreads = left !== right && right.length > 1 ? holdsNumbers : isDense;
+  if (!suits(left) || !alike || !spreads(left) || !spreads(right)) return undefined;
+  const step: Step = (exports, a, b, length) => exports.testRows(TESTS[operator], a, b, RESULTS, length, 0, 0);
+  return mapChunks(unclearedArray(Uint8Array, left.length), toNumbers(left), toNumbers(right), step);
 }
 
 export function within(column: Column, lower: number, upper: number): Uint8Array | undefined {
   if (!suits(column) || !isDense(column)) return undefined;
-  return mapChunks(new Uint8Array(column.length), toNumbers(column), new Uint8Array(1), (exports, at, length) =>
-    exports.testRows(TESTS.within, at, RIGHT, RESULTS, length, lower, upper),
-  );
+  const numbers = toNumbers(column);
+  const step: Step = (exports, a, b, length) => exports.testRows(TESTS.within, a, b, RESULTS, length, lower, upper);
+  return mapChunks(unclearedArray(Uint8Array, column.length), numbers, numbers, step);
 }
 
 export function compute(
@@ -79,20 +87,32 @@ export function compute(
   whole: boolean,
   into: Float64Array,
 ): boolean | undefined {
-  const squares = right.length === 1 && right[0] === 2;
-  if (!suits(left) || (operator === 'mod' && !whole) || (operator === 'pow' && !squares)) return undefined;
+  if (operator === 'pow')
+    return right.length === 1 && right[0] === 2 ? compute('mul', left, left, whole, into) : undefined;
+  if (!suits(left) || (operator === 'mod' && !whole)) return undefined;
   const operation = OPERATIONS[operator];
   let safe = 1;
-  mapChunks(into, left, right, (exports, at, length) => {
-    safe &= exports.computeRows(operation, at, RIGHT, RESULTS, length, +whole);
+  mapChunks(into, left, right, (exports, a, b, length) => {
+    safe &= exports.computeRows(operation, a, b, RESULTS, length, +whole);
   });
   return operator === 'mod' && !safe ? undefined : whole && safe === 1;
 }
 
+function computeDoubles(operation: number, left: NumberArray, right: NumberArray): Float64Array | undefined {
+  const step: Step = (exports, a, b, length) => exports.computeRows(operation, a, b, RESULTS, length, 0);
+  return suits(left) ? mapChunks(unclearedArray(Float64Array, left.length), left, right, step) : undefined;
+}
+
+export const absolute = (numbers: NumberArray): Float64Array | undefined =>
+  computeDoubles(OPERATIONS.absolute, numbers, numbers);
+
+export const round = (numbers: NumberArray, decimals: number): Float64Array | undefined =>
+  decimals < 0 ? undefined : computeDoubles(OPERATIONS.round, numbers, Float64Array.of(10 ** decimals));
+
 export function choose(own: Float64Array, keep: Uint8Array, others: Float64Array): Float64Array | undefined {
   if (!suits(own)) return undefined;
-  const step: Step = (exports, at, length) => exports.chooseRows(at, RIGHT, MASK, RESULTS, length);
-  return mapChunks(new Float64Array(own.length), own, others, step, keep);
+  const step: Step = (exports, a, b, length) => exports.chooseRows(a, b, MASK, RESULTS, length);
+  return mapChunks(unclearedArray(Float64Array, own.length), own, others, step, keep);
 }
 
 /** Dense numbers with no gap as narrow integers, if all of them fit. */
@@ -102,7 +122,8 @@ export function narrow(column: Column, dtype: ValueDtype, allocate: Allocate): C
   if (!narrows || !suits(column) || !isDense(column) || !isNumeric(column.dtype)) return undefined;
   const values = allocate(array!, column.length) as NumberArray;
   let fits = 1;
-  mapChunks(values, toNumbers(column), new Uint8Array(1), (exports, at, length) => {
+  const numbers = toNumbers(column);
+  mapChunks(values, numbers, numbers, (exports, at, _, length) => {
     fits &&= exports.narrowRows(at, length, Number(min), Number(max), values.BYTES_PER_ELEMENT, RESULTS);
   });
   return fits ? makeColumn({ dtype, values }) : undefined;

@@ -162,6 +162,8 @@ const OPERATIONS = [
   'ge',
   'fillna',
   'isna',
+  'notna',
+  'abs',
 ] as const;
 
 test.each(OPERATIONS)('%s on the kernels equals the plain loop', (name) => {
@@ -185,6 +187,22 @@ test.each(OPERATIONS)('%s on the kernels equals the plain loop', (name) => {
     },
   );
   fc.assert(agrees, { numRuns: 8 });
+});
+
+test('rounding, and a column combined with itself or with one in another storage, equal the plain loops', () => {
+  const storages = fc.constantFrom('dense', 'sparse', 'dictionary');
+  const cases = [doubles(128, 135, 3841), arrayTypes, storages, fc.constantFrom(-1, 0, 2, 15, 400)] as const;
+  const agrees = fc.property(...cases, (make, type, storage, decimals) => {
+    const [actual, expected] = [fast, plain].map((engine) => {
+      const own = engine.series(new type(make())) as Series;
+      const other = own.asStorage(storage);
+      const reversed = engine.series(new type(make().reverse())).asStorage(storage) as Series;
+      const results = [own.round(decimals), own.mul(own), own.ne(own), other.isna(), other.gt(0), other.le(reversed)];
+      return [own.equals(other), own.equals(reversed), ...results.flatMap((result) => result.toArray())];
+    });
+    expectSame(actual, expected);
+  });
+  fc.assert(agrees, { numRuns: 60 });
 });
 
 test('casts on the kernels give the values, or the error, of the plain loop', () => {

@@ -3,7 +3,7 @@ import type { BigIntArray, CustomDtype, Dtype, NumberArray, ValueDtype } from '.
 import { perArrayType } from '../codegen.ts';
 import { BlockframeError, cellName, quote } from '../errors.ts';
 import { formatDatetimes, parseDatetimes } from '../parse/iso-date.ts';
-import { parseNumberText } from '../parse/number.ts';
+import { NOT_A_NUMBER, NumberParser, parseNumberText } from '../parse/number.ts';
 import { columnFromValues, encodeColumn } from './build.ts';
 import { layoutOf, makeColumn, plainAllocate } from './column.ts';
 import type { Allocate, Column } from './column.ts';
@@ -13,6 +13,7 @@ import { columnToArray, toNumbers, valueAt } from './read.ts';
 import { mapValues, toDense, toDictionary, withoutDictionary } from './storage.ts';
 import { isWellFormed } from './text-builder.ts';
 import { stringifyJson } from '../parse/json-text.ts';
+import { TextCursor } from './text.ts';
 import type { Text } from './text.ts';
 
 export type CastTarget = Dtype | CustomDtype;
@@ -83,9 +84,22 @@ function numberOf(value: unknown, dtype: ValueDtype): number | bigint | undefine
   return parseNumberText(value);
 }
 
+function parseDoubles(text: Text, refuse: Refuse): Column {
+  const values = new Float64Array(text.length);
+  const at = new TextCursor(text);
+  const parser = new NumberParser();
+  for (let i = 0; i < values.length; i++) {
+    if (parser.parse(at.seek(i).bytes, at.start, at.end) === NOT_A_NUMBER) refuse(i);
+    values[i] = parser.value;
+  }
+  return makeColumn({ dtype: 'float64', values });
+}
+
 function castParsed(source: Column, dtype: ValueDtype, refuse: Refuse, allocate: Allocate): Column {
-  const list = columnToArray(source);
-  if (dtype === 'datetime' && list.some((value) => typeof value === 'string')) {
+  if (source.dtype === 'string' && isNumeric(dtype) && DTYPES[dtype].kind !== 'bigint')
+    return castNumbers(parseDoubles(source.values as Text, refuse), dtype, refuse, allocate);
+  const list = source.dtype === 'string' && dtype === 'datetime' ? undefined : columnToArray(source);
+  if (!list || (dtype === 'datetime' && list.some((value) => typeof value === 'string'))) {
     const text = source.dtype === 'string' ? source : castToText(source, refuse);
     return mapValues(text, (values, rowOf) => parseDatetimes(values.values as Text, (at) => refuse(rowOf(at))));
   }

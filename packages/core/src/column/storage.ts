@@ -32,12 +32,18 @@ export function toDictionary(column: Column): Column {
   return makeColumn({ ...sparse, values: takeValues(sparse.values, firsts), codes: narrowCodes(ids, firsts.length) });
 }
 
+/** Whether all of `size` values appear, and first in their own order. The first rows mostly settle that. */
+function appearInOrder(codes: Codes, size: number): boolean {
+  let seen = 0;
+  for (let i = 0; i < codes.length && seen < size && codes[i] <= seen; i++) seen += +(codes[i] === seen);
+  return seen === size;
+}
+
 /** A dictionary with only the values in use, in order of first appearance. Any other column as it is. */
 export function compactDictionary(column: Column): Column {
-  if (!column.codes) return column;
+  if (!column.codes || appearInOrder(column.codes, column.values.length)) return column;
   const { ids, firsts } = distinctValues(makeColumn({ dtype: 'uint32', values: column.codes }));
   const used = takeValues(column.codes, firsts);
-  if (used.length === column.values.length && used.every((code, i) => code === i)) return column;
   return makeColumn({ ...column, values: takeValues(column.values, used), codes: narrowCodes(ids, used.length) });
 }
 

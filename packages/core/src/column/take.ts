@@ -3,7 +3,16 @@ import type { NumberArray } from '../dtypes.ts';
 import { holdsNaN, makeColumn } from './column.ts';
 import type { Column, Positions } from './column.ts';
 import { indicatorColumn, onesTaker, takeOnes } from './indicator.ts';
-import { entriesBefore, entryAt, popcount, presenceFromRows, presentBitmap, slicePresence } from './presence.ts';
+import {
+  entriesBefore,
+  entryAt,
+  popcount,
+  presenceFromBitmap,
+  presenceFromRows,
+  presentBitmap,
+  presentRows,
+  slicePresence,
+} from './presence.ts';
 import type { Presence } from './presence.ts';
 import { sliceValues, takeValues, typeOfArray, unclearedArray } from './values.ts';
 
@@ -36,6 +45,43 @@ const gatherWithNaN = /* @__PURE__ */ perArrayType((into: NumberArray, from: Num
   return into;
 });
 
+/** For each word of a bitmap, the bits that are set in the words before it. */
+function runningCounts(bitmap: Int32Array): Int32Array {
+  const before = new Int32Array(bitmap.length);
+  for (let w = 1; w < bitmap.length; w++) before[w] = before[w - 1] + popcount(bitmap[w - 1]);
+  return before;
+}
+
+const bitsBefore = (bitmap: Int32Array, before: Int32Array, bit: number): number =>
+  before[bit >>> 5] + popcount(bitmap[bit >>> 5] & ~(-1 << bit));
+
+/** The first bit of the word after a bitmap of `length` bits. */
+const spareBit = (length: number): number => (length + 31) & -32;
+
+/** The place among `rows` of each of `length` rows, or the spare bit. Null if a row is taken twice. */
+function placesOf(rows: Positions, length: number): Int32Array | null {
+  const nowhere = spareBit(rows.length);
+  const places = new Int32Array(length).fill(nowhere);
+  for (let i = 0; i < rows.length; i++) {
+    if (rows[i] < 0) continue;
+    if (places[rows[i]] !== nowhere) return null;
+    places[rows[i]] = i;
+  }
+  return places;
+}
+
+/** Sends each entry to its place among `length` rows, so that a sparse column costs only as much as it holds. */
+function moveEntries(column: Column, places: Int32Array, length: number): Column {
+  const moved = takeValues(places, presentRows(column.presence!));
+  const words = spareBit(length) >>> 5;
+  const bitmap = new Int32Array(words + 1);
+  for (let entry = 0; entry < moved.length; entry++) bitmap[moved[entry] >>> 5] |= 1 << moved[entry];
+  const before = runningCounts(bitmap);
+  const entries = new Int32Array(before[words] + 1);
+  for (let entry = 0; entry < moved.length; entry++) entries[bitsBefore(bitmap, before, moved[entry])] = entry;
+  return takeEntries(column, entries.subarray(0, -1), presenceFromBitmap(bitmap.slice(0, words), length));
+}
+
 /** Fills `entries`, and `kept` with the places in `rows` that they come from; returns how many there are. */
 function findEntries(presence: Presence | null, rows: Positions, entries: Int32Array, kept: Int32Array): number {
   let count = 0;
@@ -50,12 +96,11 @@ function findEntries(presence: Presence | null, rows: Positions, entries: Int32A
   }
   // With many rows to find, a running count for every word repays its cost.
   const bitmap = presentBitmap(presence);
-  const before = new Int32Array(bitmap.length);
-  for (let w = 1; w < bitmap.length; w++) before[w] = before[w - 1] + popcount(bitmap[w - 1]);
+  const before = runningCounts(bitmap);
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
     if (row < 0 || (bitmap[row >>> 5] & (1 << row)) === 0) continue;
-    entries[count] = before[row >>> 5] + popcount(bitmap[row >>> 5] & ~(-1 << row));
+    entries[count] = bitsBefore(bitmap, before, row);
     kept[count++] = i;
   }
   return count;
@@ -70,7 +115,12 @@ export function takeColumns(columns: readonly Column[], rows: Positions): Column
   const many = indicators.length > 0 && indicators.length * rows.length > 8 * indicators[0].length;
   const taker =
     many && indicators.every(({ length }) => length === indicators[0].length) && onesTaker(rows, indicators[0].length);
+  const isThin = ({ presence }: Column): boolean => presence !== null && 2 * presence.count < rows.length;
+  const thin = columns.filter(isThin);
+  const longest = thin.reduce((most, { length }) => Math.max(most, length), 0);
+  const places = thin.length * rows.length > 2 * longest && placesOf(rows, longest);
   return columns.map((column) => {
+    if (places && isThin(column)) return moveEntries(column, places, rows.length);
     if (taker && column.ones && !column.presence) return indicatorColumn(taker(column.ones), rows.length, null);
     if (!column.presence && !hasGaps) return takeEntries(column, rows, null);
     if (!column.presence && !column.codes && holdsNaN(column) && column.dtype !== 'float16' && column.length > 0) {

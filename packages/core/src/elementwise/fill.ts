@@ -1,12 +1,14 @@
 import { columnFromValues } from '../column/build.ts';
 import { castColumn, encodeCustom } from '../column/cast.ts';
-import { makeColumn } from '../column/column.ts';
+import { holdsNaN, makeColumn } from '../column/column.ts';
 import type { Column } from '../column/column.ts';
 import { concatColumns } from '../column/concat.ts';
 import { presentMask } from '../column/gaps.ts';
+import { presentRows } from '../column/presence.ts';
 import { toDoubles } from '../column/read.ts';
 import { toDense } from '../column/storage.ts';
 import { takeColumn } from '../column/take.ts';
+import { scatterInto, sequence } from '../column/values.ts';
 import { isNumeric } from '../dtypes.ts';
 import type { ColumnKernels } from '../engine/kernels.ts';
 import { BlockframeError } from '../errors.ts';
@@ -57,5 +59,17 @@ export function chooseRows(column: Column, keep: Uint8Array, other: Column, kern
   return column.codes || column.presence ? chosen : toDense(chosen);
 }
 
-export const fillGaps = (column: Column, other: Column, kernels?: ColumnKernels): Column =>
-  chooseRows(column, presentMask(column, kernels), other, kernels);
+/** Takes each gap's row from `other`, as `chooseRows` does. */
+export function fillGaps(column: Column, other: Column, kernels?: ColumnKernels): Column {
+  const { presence } = column;
+  if (!presence || other.length > 1 || holdsNaN(column))
+    return chooseRows(column, presentMask(column, kernels), other, kernels);
+  // The one value becomes a last entry, which every absent row takes.
+  const { count, length } = presence;
+  const entries = concatColumns([makeColumn({ ...column, presence: null }), fitTo(column, other)]);
+  const filled = takeColumn(
+    entries,
+    scatterInto(new Int32Array(length).fill(count), sequence(count), presentRows(presence)),
+  );
+  return column.categorical ? castColumn(filled, 'category') : filled;
+}

@@ -154,3 +154,19 @@ describe('input that is easily misread', () => {
     expect(() => bf.series([2n ** 53n + 1n]).astype('timedelta')).toThrow(/does not fit timedelta/);
   });
 });
+
+it('gives an empty frame the rows of the first list that is assigned to it', () => {
+  expect(
+    bf
+      .frame({})
+      .assign({ one: 1, a: [1, 2] })
+      .toColumns(),
+  ).toEqual({ one: [1, 1], a: [1, 2] });
+  expect(
+    bf
+      .frame({})
+      .assign({ a: bf.series([1], { index: ['x'] }) })
+      .index.toArray(),
+  ).toEqual(['x']);
+  expect(() => bf.frame({ a: [] }).assign({ b: [1] })).toThrow(/has 1 values, but 0 are needed/);
+});

@@ -5,13 +5,13 @@ import { isTypedArray } from '../dtypes.ts';
 import { isFrame, isSeries, makeFrame } from '../engine/make.ts';
 import { BlockframeError, cellName, quote } from '../errors.ts';
 import { callOnRows } from '../filter.ts';
-import { checkAligned, checkLength } from '../labels.ts';
+import { checkAligned, checkLength, rangeLabels } from '../labels.ts';
+import type { Labels } from '../labels.ts';
 import { isRecord } from '../parse/json-text.ts';
 import { columnFromInput } from '../series/create.ts';
 import type { Frame, FrameData, OpenSchema, SeriesData } from '../types.ts';
 
-function columnFor(frame: FrameData, name: string, input: unknown): Column {
-  const { labels } = frame;
+function columnFor(frame: FrameData, labels: Labels, name: string, input: unknown): Column {
   if (isFrame(input))
     throw new BlockframeError('BAD_INPUT', `Column ${quote(name)} cannot be a DataFrame.`, { column: name });
   if (isSeries(input)) checkAligned(`Column ${quote(name)}`, input.labels, labels);
@@ -49,12 +49,15 @@ export function assign<P>(
   if (!isRecord(changes))
     throw new BlockframeError('BAD_INPUT', `assign takes { name: values }, not ${quote(changes)}.`);
   const columns = new Map(frame.columns.map((name, i) => [name, frame.data[i]]));
-  const assigned = (): Frame<OpenSchema, P> =>
-    makeFrame(frame, [...columns.keys()], [...columns.values()], frame.labels);
+  // A frame with neither rows nor columns takes its rows from the first list or Series.
+  const first = Object.values(changes).find((input) => isSeries(input) || Array.isArray(input) || isTypedArray(input));
+  const adopts = first && frame.labels.length + columns.size === 0;
+  const labels = !adopts ? frame.labels : isSeries(first) ? first.labels : rangeLabels(first.length);
+  const assigned = (): Frame<OpenSchema, P> => makeFrame(frame, [...columns.keys()], [...columns.values()], labels);
   for (const [name, input] of Object.entries(changes)) {
     columns.set(
       name,
-      columnFor(frame, name, typeof input === 'function' ? computed(assigned(), name, input, options) : input),
+      columnFor(frame, labels, name, typeof input === 'function' ? computed(assigned(), name, input, options) : input),
     );
   }
   return assigned();

@@ -1,21 +1,24 @@
 // The reduction kernels. `type` numbers the typed arrays as src/kernels/module.ts does.
 import { extremeOf } from './reductions/extremes';
-import { BELOW, COUNT, KEPT } from './reductions/layout';
+import { AREA, BELOW, COUNT, KEPT } from './reductions/layout';
 import { addTo, firstPair } from './reductions/lanes';
 import { sumPowers } from './reductions/products';
 import { deal, replace } from './reductions/rearrange';
 import { someIs } from './reductions/truth';
-import { filter } from './reductions/selection';
+import { filter } from './reductions/filter';
+import { selectRank } from './reductions/selection';
 import { clearSums, countFloats, sumFloats, sumIntegers, sumSquares } from './reductions/sums';
 import { carry } from './windows/carry';
 
 export { chooseRows, computeRows, narrowRows, testRows } from './reductions/elementwise';
-export { addToGroups } from './reductions/groups';
-export { findSlots, numberSlots, numberText } from './reductions/numbering';
+export { stepGroups } from './reductions/groups';
+export { findSlots, numberSlots, numberText, pairSlots } from './reductions/numbering';
+export { compareText, joinText, takeText } from './reductions/text';
 export { sumPairs } from './reductions/products';
 export { finishTile, foldPieces, medianOfPieces } from './reductions/rows';
 export { countBuckets, fillBuckets, sortBucket } from './reductions/sorting';
-export { nextUp, selectRank, selectShare } from './reductions/selection';
+export { nextUp } from './reductions/filter';
+export { rankRuns } from './reductions/ranking';
 export { move } from './windows';
 
 // The operations, as src/kernels/module.ts numbers them.
@@ -30,6 +33,7 @@ const POWERS = 7;
 const CARRY = 9;
 const REPLACE = 10;
 const DEAL = 11;
+const SELECT = 12;
 
 function countOf<T>(at: usize, length: usize): i32 {
   if (isFloat<T>()) return countFloats<T>(at, length);
@@ -55,7 +59,8 @@ function runOn<T>(operation: i32, at: usize, length: usize, flags: i32, x: f64, 
   else if (operation === CARRY) {
     if (isFloat<T>()) carry<T>(at, length);
   } else if (operation === REPLACE) replace<T>(at, length, x, y);
-  else if (operation === DEAL) return deal<T>(at, length, x, flags !== 0);
+  else if (operation === DEAL) return deal<T>(at, length, x, <usize>y, flags !== 0);
+  else if (operation === SELECT) return i32(selectRank<T>(at, <i32>length, <i32>x, flags, at + AREA, at + 2 * AREA));
   else return i32(someIs<T>(at, length, flags !== 0));
   return 0;
 }

@@ -14,9 +14,9 @@ const arrayFunctions = { partition, argpartition, rankdata, nanrankdata, push, r
 /** bottleneck's functions, on typed arrays, Series and frames. */
 export type Bn = BnReductions & BnMoving & typeof arrayFunctions;
 
-/** The array functions that have kernels, with `useBottleneck: false` among their options. */
+/** The array functions, with `useBottleneck: false` among their options. */
 function withoutKernels(): Partial<Bn> {
-  const switched = Object.entries({ ...bnMoving, partition, argpartition, push, replace });
+  const switched = Object.entries({ ...bnMoving, ...arrayFunctions });
   return Object.fromEntries(
     switched.map(([name, call]) => [
       name,

@@ -15,7 +15,7 @@ const SPECIAL = [NaN, NaN, 0, -0, 7, Infinity, -Infinity, -1];
 const arrays = fc
   .tuple(
     fc.constantFrom(...TYPES),
-    fc.constantFrom(16, 17, 63, 65, 1281, 4097, 33_000),
+    fc.constantFrom(16, 17, 63, 65, 1281, 4097, 16_384, 33_000, 140_000),
     fc.constantFrom(0, 0.1, 0.9),
     fc.nat(),
   )
@@ -63,7 +63,7 @@ it('partitions, pushes and replaces every type of array, with the kernels on and
         expect(firstDifference(api.replace(values, { old, new: 3 }), replaced)).toBe(-1);
       },
     ),
-    { numRuns: 120 },
+    { numRuns: 100 },
   ));
 
 it('reads a large block in place and leaves it as it was', () => {

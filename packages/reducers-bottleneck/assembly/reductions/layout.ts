@@ -22,3 +22,6 @@ export const SORTED: usize = 1024;
 
 /** The values that a filter kept. */
 export const KEPT: usize = 4096;
+
+/** The distance between the areas of the scratch memory, each of which holds a chunk. */
+export const AREA: usize = 8 * 16384 + 2048;

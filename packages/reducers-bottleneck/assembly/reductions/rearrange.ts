@@ -1,6 +1,5 @@
-// Kernels that read a chunk at its own width and write a changed copy of it to `KEPT`.
-import { addTo } from './lanes';
-import { BELOW, COUNT, KEPT, SAMPLE } from './layout';
+// Kernels that change or reorder a chunk at its own width.
+import { BELOW, COUNT, SAMPLE } from './layout';
 
 const LESS = 0;
 const EQUAL = 1;
@@ -20,22 +19,26 @@ function testFour<T>(at: usize, bound: v128, kind: i32): v128 {
   return sizeof<T>() < 8 ? first : i16x8.narrow_i32x4_s(first, inline.always(test<T>(at + 16, bound, kind)));
 }
 
-function replaceWith<T>(start: usize, length: usize, sought: v128, fill: v128, kind: i32): void {
-  for (let at = start, out = KEPT; at < start + length * sizeof<T>(); at += 32, out += 32) {
-    v128.store(out, v128.bitselect(fill, v128.load(at), inline.always(test<T>(at, sought, kind))));
-    v128.store(out, v128.bitselect(fill, v128.load(at, 16), inline.always(test<T>(at + 16, sought, kind))), 16);
+function replaceVector<T>(at: usize, sought: v128, fill: v128, kind: i32): void {
+  v128.store(at, v128.bitselect(fill, v128.load(at), inline.always(test<T>(at, sought, kind))));
+}
+
+function replaceWith<T>(at: usize, length: usize, sought: v128, fill: v128, kind: i32): void {
+  for (const end = at + length * sizeof<T>(); at < end; at += 64) {
+    inline.always(replaceVector<T>(at, sought, fill, kind));
+    inline.always(replaceVector<T>(at + 16, sought, fill, kind));
+    inline.always(replaceVector<T>(at + 32, sought, fill, kind));
+    inline.always(replaceVector<T>(at + 48, sought, fill, kind));
   }
 }
 
-/** Replaces each value that equals `old`, or each NaN if `old` is one. Both values must fit the type. */
+/** In place, replaces each value that equals `old`, or each NaN if `old` is one. Both values must fit the type. */
 export function replace<T>(start: usize, length: usize, old: f64, replacement: f64): void {
   const fill = v128.splat<T>(<T>replacement);
   if (isNaN(old)) inline.always(replaceWith<T>(start, length, fill, fill, GAP));
   else inline.always(replaceWith<T>(start, length, v128.splat<T>(<T>old), fill, EQUAL));
 }
 
-/** Each part of a dealt chunk has this many bytes. src/kernels/rearrange.ts mirrors it. */
-const PART: usize = 10240;
 /** For each mask of four words, the order of bytes that puts the marked words first. */
 const ORDERS = SAMPLE;
 
@@ -55,33 +58,55 @@ function put<T>(out: usize, at: usize, row: i32, byRow: bool): void {
   else store<T>(out, load<T>(at));
 }
 
+function testItems<T>(at: usize, bound: v128, kind: i32, byRow: bool): v128 {
+  return byRow ? inline.always(testFour<T>(at, bound, kind)) : inline.always(test<T>(at, bound, kind));
+}
+
+/** Writes a vector of items after `smaller` and before `rest`, and returns the bytes of those below the bound. */
+function dealVector<T>(at: usize, bound: v128, rows: v128, smaller: usize, rest: usize, byRow: bool): usize {
+  const mask = <usize>i32x4.bitmask(inline.always(testItems<T>(at, bound, LESS, byRow)));
+  const items = i8x16.swizzle(byRow ? rows : v128.load(at), v128.load(16 * mask, ORDERS));
+  v128.store(smaller, items);
+  v128.store(rest - 16, items);
+  return 4 * popcnt(mask);
+}
+
 /** An item goes to every part and only one of them grows, so no branch depends on which. The rest grows downwards. */
-function dealWith<T>(at: usize, length: usize, pivot: f64, byRow: bool): i32 {
+function dealWith<T>(at: usize, length: usize, pivot: f64, into: usize, byRow: bool): i32 {
   const bound = v128.splat<T>(<T>pivot);
   const width = byRow ? 4 : sizeof<T>();
   const step = (16 / width) * sizeof<T>();
   const end = at + length * sizeof<T>();
-  const lanes = i32x4(0, 1, 2, 3);
-  let row = <i32>load<f64>(COUNT);
-  let smaller = KEPT;
-  let equal = KEPT + PART;
-  let rest = KEPT + 3 * PART;
+  const ties = into + length * width;
+  const fours = i32x4.splat(4 * i32(length > 0));
+  let rows = i32x4.add(i32x4.splat(<i32>load<f64>(COUNT)), i32x4(0, 1, 2, 3));
+  let smaller = into;
+  let equal = ties;
+  let rest = ties;
   while (at < end) {
-    for (; sizeof<T>() >= 4 && at + step <= end; at += step, row += 4) {
-      const ties = byRow ? inline.always(testFour<T>(at, bound, EQUAL)) : inline.always(test<T>(at, bound, EQUAL));
-      if (v128.any_true(ties)) break;
-      const less = byRow ? inline.always(testFour<T>(at, bound, LESS)) : inline.always(test<T>(at, bound, LESS));
-      const mask = <usize>i32x4.bitmask(less);
-      const items = i8x16.swizzle(
-        byRow ? i32x4.add(i32x4.splat(row), lanes) : v128.load(at),
-        v128.load(16 * mask, ORDERS),
+    // The two parts must stay a vector apart, or each would write over the other.
+    for (; sizeof<T>() >= 4 && at + 5 * step <= end; at += 4 * step) {
+      const first = inline.always(
+        v128.or(testItems<T>(at, bound, EQUAL, byRow), testItems<T>(at + step, bound, EQUAL, byRow)),
       );
-      v128.store(smaller, items);
-      v128.store((rest -= 16), items);
-      smaller += 4 * popcnt(mask);
-      rest += 4 * popcnt(mask);
+      const second = inline.always(
+        v128.or(testItems<T>(at + 2 * step, bound, EQUAL, byRow), testItems<T>(at + 3 * step, bound, EQUAL, byRow)),
+      );
+      if (v128.any_true(v128.or(first, second))) break;
+      // Each vector narrows the space between the parts by its own size.
+      const space = rest - smaller;
+      smaller += inline.always(dealVector<T>(at, bound, rows, smaller, rest, byRow));
+      rows = i32x4.add(rows, fours);
+      smaller += inline.always(dealVector<T>(at + step, bound, rows, smaller, smaller + space - 16, byRow));
+      rows = i32x4.add(rows, fours);
+      smaller += inline.always(dealVector<T>(at + 2 * step, bound, rows, smaller, smaller + space - 32, byRow));
+      rows = i32x4.add(rows, fours);
+      smaller += inline.always(dealVector<T>(at + 3 * step, bound, rows, smaller, smaller + space - 48, byRow));
+      rows = i32x4.add(rows, fours);
+      rest = smaller + space - 64;
     }
-    for (const stop = min(at + step, end); at < stop; at += sizeof<T>(), row++) {
+    let row = i32x4.extract_lane(rows, 0);
+    for (const stop = min(at + 4 * step, end); at < stop; at += sizeof<T>(), row++) {
       const value = v128.load_splat<T>(at);
       const less = width & i32x4.extract_lane(v128.lt<T>(value, bound), 0);
       const tie = width & i32x4.extract_lane(v128.eq<T>(value, bound), 0);
@@ -92,15 +117,20 @@ function dealWith<T>(at: usize, length: usize, pivot: f64, byRow: bool): i32 {
       equal += tie;
       rest -= width - less - tie;
     }
+    rows = i32x4.add(i32x4.splat(row), i32x4(0, 1, 2, 3));
   }
-  addTo(COUNT, <f64>length);
-  store<f64>(BELOW, <f64>((smaller - KEPT) / width));
-  return <i32>((equal - KEPT - PART) / width);
+  memory.copy(smaller, ties, equal - ties);
+  store<f64>(COUNT, load<f64>(COUNT) + <f64>length);
+  store<f64>(BELOW, <f64>((smaller - into) / width));
+  return <i32>((equal - ties) / width);
 }
 
-/** Deals a chunk into three parts: below `pivot` (their number goes to `BELOW`), equal to it (returned), and the rest. */
-export function deal<T>(start: usize, length: usize, pivot: f64, byRow: bool): i32 {
+/**
+ * Writes at `into` the values below `pivot` (their number goes to `BELOW`), its equals (whose number it returns) and
+ * the rest; with `byRow`, their rows. It needs as much room again after them.
+ */
+export function deal<T>(start: usize, length: usize, pivot: f64, into: usize, byRow: bool): i32 {
   if (load<f64>(COUNT) === 0) writeOrders();
-  if (byRow) return inline.always(dealWith<T>(start, length, pivot, true));
-  return inline.always(dealWith<T>(start, length, pivot, false));
+  if (byRow) return inline.always(dealWith<T>(start, length, pivot, into, true));
+  return inline.always(dealWith<T>(start, length, pivot, into, false));
 }

@@ -1,81 +1,12 @@
-import { addTo, firstPair, secondPair, thirdPair, fourthPair, present } from './lanes';
-import { BELOW, COUNT, LOWER, SAMPLE, SORTED, UPPER } from './layout';
-import { countFloats } from './sums';
+import { filter, nextUp } from './filter';
+import { present } from './lanes';
+import { BELOW, LOWER, SAMPLE, SORTED, UPPER } from './layout';
 
 /** This few are put in order outright. */
 const FEW: i32 = 32;
-/** Each round keeps about a third, so this many mean that the samples are being misled. */
+const LARGEST_SAMPLE: i32 = 64;
+/** Each round keeps a third or less, so this many mean that the samples are being misled. */
 const MOST_ROUNDS = 24;
-
-/** The least double above `value`; above infinity, NaN, which no value reaches. */
-export function nextUp(value: f64): f64 {
-  const bits = reinterpret<i64>(value + 0);
-  return reinterpret<f64>(bits < 0 ? bits - 1 : bits + 1);
-}
-
-/** The masks of two pairs as four 32-bit lanes. */
-function packed(first: v128, second: v128): v128 {
-  return i32x4.shuffle(first, second, 0, 2, 4, 6);
-}
-
-/** A 16-bit mask for each of eight values that is at least `bound`. */
-function atLeast(a: v128, b: v128, c: v128, d: v128, bound: v128): v128 {
-  return i16x8.narrow_i32x4_s(
-    packed(f64x2.ge(a, bound), f64x2.ge(b, bound)),
-    packed(f64x2.ge(c, bound), f64x2.ge(d, bound)),
-  );
-}
-
-/**
- * Counts the values from `low` up to but not including `high`, and copies them to `into` as doubles unless
- * that is 0. Adds the number that are at least `low` to `BELOW`, negated.
- */
-export function filter<T>(start: usize, length: usize, low: f64, high: f64, into: usize): i32 {
-  const end = start + length * sizeof<T>();
-  const last = start + (length & ~7) * sizeof<T>();
-  const lows = f64x2.splat(low);
-  const highs = f64x2.splat(high);
-  let reached = 0;
-  let kept = 0;
-  let at = start;
-  while (at < last) {
-    // One bit a value, so that only the kept values cost more than their comparisons.
-    const from = at;
-    const stop = min(at + 64 * sizeof<T>(), last);
-    let inside: u64 = 0;
-    let shift: u64 = 0;
-    do {
-      const a = firstPair<T>(at);
-      const b = secondPair<T>(at);
-      const c = thirdPair<T>(at);
-      const d = fourthPair<T>(at);
-      const masks = inline.always(
-        i8x16.bitmask(i8x16.narrow_i16x8_s(atLeast(a, b, c, d, lows), atLeast(a, b, c, d, highs))),
-      );
-      reached += popcnt(masks & 255);
-      inside |= (<u64>(masks & ~(masks >> 8) & 255)) << shift;
-      shift += 8;
-      at += 8 * sizeof<T>();
-    } while (at < stop);
-    kept += <i32>popcnt(inside);
-    if (!into) continue;
-    for (; inside; inside &= inside - 1) {
-      store<f64>(into, <f64>load<T>(from + <usize>ctz(inside) * sizeof<T>()));
-      into += 8;
-    }
-  }
-  for (; at < end; at += sizeof<T>()) {
-    const value = <f64>load<T>(at);
-    reached += i32(value >= low);
-    if (!(value >= low) || value >= high) continue;
-    kept++;
-    if (!into) continue;
-    store<f64>(into, value);
-    into += 8;
-  }
-  addTo(BELOW, -(<f64>reached));
-  return kept;
-}
 
 /** Puts each double at the place given by how many are smaller, which takes no branch. Ties leave NaN behind them. */
 function placeByRank(values: usize, length: i32): void {
@@ -96,7 +27,7 @@ function placeByRank(values: usize, length: i32): void {
       secondRanks = i64x2.sub(secondRanks, i64x2.add(f64x2.lt(a, second), f64x2.lt(b, second)));
     }
     // The padding goes to a place past the end.
-    const beyond = i64x2.splat(FEW + 2);
+    const beyond = i64x2.splat(LARGEST_SAMPLE + 2);
     firstRanks = v128.bitselect(firstRanks, beyond, present(first));
     secondRanks = v128.bitselect(secondRanks, beyond, present(second));
     v128.store64_lane(SORTED + <usize>i32x4.extract_lane(firstRanks, 0) * 8, first, 0);
@@ -112,82 +43,89 @@ function valueOfRank(rank: i32): f64 {
   return load<f64>(at);
 }
 
-/** Copies up to `size` evenly spread values that are not NaN to `SAMPLE`, and says how many. */
-function takeSample(values: usize, length: i32, size: i32): i32 {
-  const step = <usize>(length / size) * 8;
+/** Puts up to `size` evenly spread values that are not NaN in order, and says how many. */
+function takeSample<T>(values: usize, length: i32, size: i32): i32 {
+  const step = <usize>(length / size);
   let taken = 0;
-  for (let i = 0, at = values + ((step >> 4) << 3); i < size; i++, at += step) {
-    const value = load<f64>(at);
+  for (let i = 0, at = values + (step >> 1) * sizeof<T>(); i < size; i++, at += step * sizeof<T>()) {
+    const value = <f64>load<T>(at);
     store<f64>(SAMPLE + <usize>taken * 8, value);
-    taken += i32(value === value);
+    taken += i32(value >= -Infinity);
   }
+  placeByRank(SAMPLE, taken);
   return taken;
 }
 
-function leastAbove(values: usize, length: i32, floor: f64, least: f64): f64 {
+function leastFrom<T>(values: usize, length: i32, floor: f64): f64 {
+  let least = Infinity;
   for (let i = 0; i < length; i++) {
-    const value = load<f64>(values + <usize>i * 8);
-    if (value > floor && value < least) least = value;
+    const value = <f64>load<T>(values + <usize>i * sizeof<T>());
+    least = min(least, select(value, Infinity, value >= floor));
   }
   return least;
 }
 
 /**
- * Finds the double of `rank` among the `count` that are not NaN, and the one after it, as `LOWER` and `UPPER`.
- * Each round takes two bounds from a sample and keeps the side or the middle that holds the rank, in `work`
- * or `spare` by turns. It returns false if it gives up.
+ * Finds the value of `rank` among the `count` that are not NaN, and the one after it, as `LOWER` and `UPPER`.
+ * Each round picks two bounds and keeps the side or the middle that holds the rank, in `work` or `spare` by turns.
+ * It returns false if it gives up.
  */
-export function selectRank(values: usize, length: i32, count: i32, rank: i32, work: usize, spare: usize): bool {
+export function selectRank<T>(values: usize, length: i32, count: i32, rank: i32, work: usize, spare: usize): bool {
+  // The value that follows those still kept, once the rank is the last of them.
   let next = Infinity;
+  let low: f64 = 0;
+  let high: f64 = 0;
+  let narrow = false;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    if (count <= FEW) {
-      filter<f64>(values, length, -Infinity, NaN, SAMPLE);
-      placeByRank(SAMPLE, count);
+    if (length <= FEW) {
+      takeSample<T>(values, length, length);
       store<f64>(LOWER, valueOfRank(rank));
       store<f64>(UPPER, rank + 1 < count ? valueOfRank(rank + 1) : next);
       return true;
     }
-    const size = takeSample(values, length, length > 400 ? FEW : length > 100 ? 16 : 8);
-    let kept = count;
-    if (size < 4) filter<f64>(values, length, -Infinity, NaN, work);
-    else {
-      placeByRank(SAMPLE, size);
+    let tied = false;
+    if (narrow) {
+      // Values are about evenly spread across a narrow window, so the next one needs no sample.
+      const step = (high - low) / <f64>count;
+      const margin = 1.3 * sqrt(<f64>count) + <f64>(count >> 6);
+      high = low + step * (<f64>rank + 1 + margin);
+      low += step * (<f64>rank - margin);
+    } else {
+      const size = takeSample<T>(
+        values,
+        length,
+        length > 4000 ? LARGEST_SAMPLE : length > 400 ? 32 : length > 64 ? 16 : 8,
+      );
       const target = (rank * size) / count;
-      const margin = (size >> 3) + 1;
-      const low = valueOfRank(max(target - margin, 0));
-      let high = valueOfRank(min(target + margin, size - 1));
-      const tied = low === high;
-      if (tied) high = nextUp(low);
-      store<f64>(BELOW, count);
-      kept = filter<f64>(values, length, low, high, tied ? 0 : work);
-      const below = <i32>load<f64>(BELOW);
-      if (rank < below) {
-        kept = filter<f64>(values, length, -Infinity, low, work);
-        next = low;
-      } else if (rank >= below + kept) {
-        rank -= below + kept;
-        kept = filter<f64>(values, length, high, NaN, work);
-      } else if (tied) {
-        store<f64>(LOWER, low);
-        store<f64>(UPPER, rank + 1 < below + kept ? low : leastAbove(values, length, low, next));
-        return true;
-      } else {
-        rank -= below;
-        next = high;
-      }
+      const margin = min((size >> 3) + 1, 7);
+      low = size < 4 || target < margin ? -Infinity : valueOfRank(target - margin);
+      high = size < 4 || target + margin >= size ? NaN : valueOfRank(target + margin);
+      // If the sample has little but one value there, counting its equals may settle the rank.
+      if (size >= 4 && (valueOfRank(target) === high || (isNaN(high) && valueOfRank(target) === low))) {
+        low = valueOfRank(target);
+        high = nextUp(low);
+        tied = true;
+      } else if (size >= 4 && isNaN(high)) low = nextUp(low);
     }
+    store<f64>(BELOW, count);
+    let kept = filter<T>(values, length, low, high, tied ? 0 : work);
+    const below = <i32>load<f64>(BELOW);
+    const inside = rank >= below && rank < below + kept;
+    const reach = rank < below ? below : inside ? below + kept : count;
+    if (rank + 1 === reach && reach < count) next = leastFrom<T>(values, length, inside ? high : low);
+    if (inside && tied) {
+      store<f64>(LOWER, low);
+      store<f64>(UPPER, rank + 1 < reach ? low : next);
+      return true;
+    }
+    if (rank < below) kept = filter<T>(values, length, -Infinity, low, work);
+    else if (!inside) kept = filter<T>(values, length, high, NaN, work);
+    rank -= reach - kept;
+    narrow = inside && 2 * kept < count && isFinite(high - low);
     values = work;
     work = spare;
     spare = values;
     length = count = kept;
   }
   return false;
-}
-
-/** `selectRank` at the share `q` of the way through the values, whose number goes to `COUNT`. */
-export function selectShare(values: usize, length: i32, q: f64, work: usize, spare: usize): bool {
-  const count = countFloats<f64>(values, length);
-  store<f64>(COUNT, count);
-  v128.store(LOWER, f64x2.splat(NaN));
-  return count === 0 || selectRank(values, length, count, <i32>(<f64>(count - 1) * q), work, spare);
 }

@@ -1,4 +1,5 @@
 // The in-cache steps of a stable sort of doubles, each with an item. src/kernels/sorting.ts mirrors the layout.
+import { boundsOf, findDigits } from './digits';
 
 const MOST = 1 << 16;
 const COUNTS: usize = 1 << 19;
@@ -11,8 +12,6 @@ const SORTED_ITEMS: usize = SORTED_KEYS + 8 * MOST + 320;
 const DIGITS: usize = SORTED_ITEMS + 4 * MOST + 320;
 const WORDS: usize = DIGITS + 4 * MOST + 320;
 
-/** A whole number added to this stands in the low bits of the sum. */
-const TWO_52: f64 = 4503599627370496;
 /** Insertion moves a key up to this far. */
 const FEW: usize = 24;
 const DEEPEST = 4;
@@ -36,28 +35,9 @@ function countsToStarts(counts: usize, size: u32, start: u32): void {
   }
 }
 
-function digitPair(keys: v128, origin: v128, scale: v128, last: v128, gap: v128): v128 {
-  const place = f64x2.pmin(last, f64x2.pmax(f64x2.splat(0), f64x2.mul(f64x2.sub(keys, origin), scale)));
-  return f64x2.add(v128.bitselect(place, gap, f64x2.eq(keys, keys)), f64x2.splat(TWO_52));
-}
-
-/** Gives each key a digit from 0 to `last` by its size, and NaN the digit after. */
-function findDigits(start: usize, end: usize, origin: f64, scale: f64, last: u32): void {
-  const origins = f64x2.splat(origin);
-  const scales = f64x2.splat(scale);
-  const lasts = f64x2.splat(last);
-  const gaps = f64x2.splat(last + 1);
-  let i = start;
-  do {
-    const first = inline.always(digitPair(v128.load(i * 8, KEYS), origins, scales, lasts, gaps));
-    const second = inline.always(digitPair(v128.load(i * 8, KEYS + 16), origins, scales, lasts, gaps));
-    v128.store(i * 4, i32x4.shuffle(first, second, 0, 2, 4, 6), DIGITS);
-  } while ((i += 4) < end);
-}
-
 /** Counts the keys in each bucket. */
 export function countBuckets(length: usize, origin: f64, scale: f64, last: u32): void {
-  findDigits(0, length, origin, scale, last);
+  findDigits(KEYS, DIGITS, length, origin, scale, last);
   memory.fill(COUNTS, 0, (last + 2) * 4);
   for (let i: usize = 0; i < length; i++) take(COUNTS, load<u32>(i * 4, DIGITS));
 }
@@ -71,20 +51,6 @@ export function fillBuckets(length: usize, last: u32, sign: f64, row: u32): void
     store<f64>(at * 8, key, SORTED_KEYS);
     store<u32>(at * 4, row + <u32>i, SORTED_ITEMS);
   }
-}
-
-/** The least key and the greatest. */
-function boundsOf(start: usize, end: usize): v128 {
-  let least = v128.load64_splat((end - 1) * 8, KEYS);
-  let most = least;
-  for (let i = start; i + 1 < end; i += 2) {
-    const keys = v128.load(i * 8, KEYS);
-    least = f64x2.pmin(least, keys);
-    most = f64x2.pmax(most, keys);
-  }
-  const first = f64x2.shuffle(least, most, 0, 2);
-  const second = f64x2.shuffle(least, most, 1, 3);
-  return f64x2.shuffle(f64x2.pmin(first, second), f64x2.pmax(first, second), 0, 3);
 }
 
 /** Orders the keys by their digits, which have two halves of `bits` each: the low half first. */
@@ -131,7 +97,7 @@ function copyRange(keys: usize, items: usize, fromKeys: usize, fromItems: usize,
 
 /** Sorts keys that have no NaN. False if they are too unevenly spread for digits of equal width. */
 export function sortBucket(start: usize, end: usize, depth: i32): bool {
-  const bounds = boundsOf(start, end);
+  const bounds = boundsOf(KEYS + start * 8, end - start);
   const least = f64x2.extract_lane(bounds, 0);
   const most = f64x2.extract_lane(bounds, 1);
   if (least === most) {
@@ -143,7 +109,7 @@ export function sortBucket(start: usize, end: usize, depth: i32): bool {
   const last: u32 = (1 << (2 * bits)) - 1;
   const scale = <f64>last / (most - least);
   if (depth === DEEPEST || scale === 0 || scale === Infinity) return false;
-  findDigits(start, end, least, scale, last);
+  findDigits(KEYS + start * 8, DIGITS + start * 4, end - start, least, scale, last);
   dealByDigits(start, end, bits);
   for (let i = start + 1; i < end; i++) {
     const key = keyAt(i);

@@ -1,6 +1,6 @@
 import type { NumberArray } from '@blockframe/core/kit';
 import { homeOf } from './allocator.ts';
-import { DATA, scratchMachine, typeOf, WIDEN, WIDTHS } from './module.ts';
+import { COUNT_VALUES, DATA, scratchMachine, typeOf, WIDEN, WIDTHS } from './module.ts';
 import type { Machine, Scratch } from './module.ts';
 
 /** A copy of this size is still in the second-level cache when the kernel reads it. */
@@ -52,6 +52,14 @@ export function runChunks(
     if (visit?.(result, start, size, machine)) break;
   }
   return machine;
+}
+
+/** How many values are not NaN. */
+export function countValues(values: NumberArray): number {
+  if (typeOf(values) > 1) return values.length;
+  let present = 0;
+  runChunks(COUNT_VALUES, values, 0, 0, 0, (found) => void (present += found));
+  return present;
 }
 
 /** Copies values to an address of the scratch memory, as doubles. Narrower types pass through `DATA`. */

@@ -24,8 +24,12 @@ export interface Exports {
     least: number,
     extra: number,
   ): void;
+  compareText(...sidesAndOutput: number[]): void;
+  joinText(...sidesAndOutput: number[]): void;
+  takeText(...windowAndOutput: number[]): number;
   nextUp(value: number): number;
-  addToGroups(values: number, ids: number, width: number, length: number, slots: number): void;
+  stepGroups(step: number, values: number, ids: number, length: number, slots: number): void;
+  pairSlots(outer: number, inner: number, length: number, width: number, dropna: number): void;
   testRows(test: number, left: number, right: number, into: number, length: number, x: number, y: number): void;
   computeRows(operation: number, left: number, right: number, into: number, length: number, whole: number): number;
   chooseRows(left: number, right: number, keep: number, into: number, length: number): void;
@@ -36,8 +40,16 @@ export interface Exports {
   countBuckets(length: number, origin: number, scale: number, last: number): void;
   fillBuckets(length: number, last: number, sign: number, row: number): void;
   sortBucket(start: number, end: number, depth: number): number;
-  selectRank(at: number, length: number, count: number, rank: number, work: number, spare: number): number;
-  selectShare(at: number, length: number, q: number, work: number, spare: number): number;
+  rankRuns(
+    keys: number,
+    length: number,
+    width: number,
+    ranks: number,
+    work: number,
+    upper: number,
+    base: number,
+    gapBase: number,
+  ): number;
   sumPairs(xs: number, ys: number, length: number, centreX: number, centreY: number): void;
   foldPieces(from: number, pieces: number, column: number, tile: number, rows: number, fold: number): void;
   medianOfPieces(from: number, pieces: number, rows: number, needed: number): void;
@@ -56,6 +68,7 @@ export const SOME = 8;
 export const CARRY = 9;
 export const REPLACE = 10;
 export const DEAL = 11;
+export const SELECT = 12;
 
 /** Where results stand in `Machine.doubles`; see assembly/reductions/layout.ts. */
 export const COUNT_AT = 0;
@@ -102,6 +115,7 @@ export const WIDTHS: readonly number[] = [8, 4, 4, 4, 2, 2, 1, 1];
 export interface Machine {
   readonly exports: Exports;
   readonly run: Exports['run'];
+  readonly buffer: ArrayBuffer;
   readonly doubles: Float64Array;
 }
 
@@ -115,7 +129,7 @@ let scratch: Scratch | null | undefined;
 
 export function startMachine(memory: WebAssembly.Memory): Machine {
   const exports = starter!(memory);
-  return { exports, run: exports.run, doubles: new Float64Array(memory.buffer) };
+  return { exports, run: exports.run, buffer: memory.buffer, doubles: new Float64Array(memory.buffer) };
 }
 
 /** The widest user is the median of 40 columns. Pages that no kernel touches take no memory. */

@@ -1,7 +1,7 @@
 import type { NumberArray } from '@blockframe/core/kit';
 import { plainKernels } from '@blockframe/nanops';
 import type { Deviations, Kernels, Total } from '@blockframe/nanops';
-import { loadDoubles, runChunks } from './chunks.ts';
+import { countValues, loadDoubles, runChunks } from './chunks.ts';
 import {
   AREA,
   DATA,
@@ -19,12 +19,6 @@ import {
   SUM_AT,
 } from './module.ts';
 import { select } from './selection.ts';
-
-function count(values: NumberArray): number {
-  let present = 0;
-  runChunks(COUNT_VALUES, values, 0, 0, 0, (found) => void (present += found));
-  return present;
-}
 
 function total(values: NumberArray, whole: boolean, counted: boolean): Total {
   const { doubles } = runChunks(ADD_UP, values, +counted | (+whole << 1), 0, 0);
@@ -88,7 +82,7 @@ function pairs(xs: NumberArray, ys: NumberArray, centreX: number, centreY: numbe
   return sums;
 }
 
-export const simdKernels: Kernels = { count, total, deviations, powers, pairs, extreme, some, select };
+export const simdKernels: Kernels = { count: countValues, total, deviations, powers, pairs, extreme, some, select };
 
 /** The sum of the squares; NaN if any value is. */
 export const sumOfSquares = (values: NumberArray): number => runChunks(SQUARES, values, 0, 0, 0).doubles[SQUARES_AT];

@@ -1,11 +1,22 @@
 import { typeOfArray } from '@blockframe/core/kit';
-import type { NumberArray } from '@blockframe/core/kit';
-import { runChunks } from './chunks.ts';
-import { BELOW_AT, CARRY, DEAL, FILTER_LENGTH, KEPT_AT, REPLACE } from './module.ts';
+import type { ArrayType, NumberArray } from '@blockframe/core/kit';
+import { CHUNK_BYTES, runChunks } from './chunks.ts';
+import {
+  AREA,
+  BELOW_AT,
+  CARRY,
+  FILTER_LENGTH,
+  KEPT_AT,
+  DATA,
+  DEAL,
+  REPLACE,
+  scratchMachine,
+  typeOf,
+} from './module.ts';
 import type { Machine } from './module.ts';
+import { isShort, valueOfRank } from './selection.ts';
 
-/** The room for each of the three parts of a dealt chunk; see assembly/reductions/rearrange.ts. */
-const PART_BYTES = 10240;
+const DEALT = DATA + AREA;
 
 /** What a kernel wrote, as values of the type of `like`. */
 const written = (like: NumberArray, { doubles }: Machine, offset: number, length: number): NumberArray =>
@@ -29,26 +40,60 @@ function rewrite(operation: number, values: NumberArray, x: number, y: number): 
 /** A copy of floats in which each number covers the NaNs that follow it. */
 export const carryForward = (values: NumberArray): NumberArray => rewrite(CARRY, values, 0, 0);
 
-/** A copy with `replacement` for each `old`, which may be NaN. The array's type must hold both. */
-export const replaceAll = (values: NumberArray, old: number, replacement: number): NumberArray =>
-  rewrite(REPLACE, values, old, replacement);
+/** A copy of part of the scratch memory. Unlike `slice`, it does not clear the new array first. */
+const copyOf = (type: ArrayType<NumberArray>, at: number, length: number): NumberArray =>
+  new (type as unknown as new (view: NumberArray) => NumberArray)(new type(scratchMachine()!.buffer, at, length));
 
-/** Fills `out` with the values below `pivot`, then its equals, then the rest; with `byRow`, with their positions. */
-export function dealAround(values: NumberArray, pivot: number, out: NumberArray, byRow: boolean): void {
+/** A copy with `replacement` for each `old`, which may be NaN. The array's type must hold both. */
+export function replaceAll(values: NumberArray, old: number, replacement: number): NumberArray {
+  const { views, run } = scratchMachine()!;
+  const type = typeOf(values);
+  const replaceChunk = (chunk: NumberArray): void => {
+    views[type].set(chunk);
+    run(REPLACE, type, DATA, chunk.length, 0, 0, old, replacement);
+  };
+  if (isShort(values)) {
+    replaceChunk(values);
+    return copyOf(typeOfArray(values), DATA, values.length);
+  }
+  const out = new (typeOfArray(values))(values.length);
+  const step = CHUNK_BYTES / values.BYTES_PER_ELEMENT;
+  for (let start = 0; start < values.length; start += step) {
+    const chunk = values.subarray(start, start + step);
+    replaceChunk(chunk);
+    out.set(views[type].subarray(0, chunk.length), start);
+  }
+  return out;
+}
+
+/** The values below the one of rank `kth`, then its equals, then the rest; with `byRow`, their positions. */
+export function dealAround(values: NumberArray, kth: number, byRow: boolean): NumberArray {
+  const { views, run, doubles, buffer } = scratchMachine()!;
+  const type = typeOf(values);
+  const items = byRow ? Int32Array : typeOfArray(values);
+  const pivot = valueOfRank(values, kth);
+  if (isShort(values)) {
+    run(DEAL, type, DATA, values.length, 1, +byRow, pivot, DEALT);
+    return copyOf(items, DEALT, values.length);
+  }
+  const out = new items(values.length);
+  const step = CHUNK_BYTES / values.BYTES_PER_ELEMENT;
+  const dealt = new items(buffer, DEALT, step);
   const ties: NumberArray[] = [];
   let front = 0;
-  let back = out.length;
-  const collect = (equal: number, _start: number, length: number, machine: Machine): void => {
-    const smaller = machine.doubles[BELOW_AT];
-    const rest = length - smaller - equal;
-    out.set(written(out, machine, 0, smaller), front);
+  for (let start = 0, back = out.length; start < values.length; start += step) {
+    const chunk = values.subarray(start, start + step);
+    views[type].set(chunk);
+    const equal = run(DEAL, type, DATA, chunk.length, +(start === 0), +byRow, pivot, DEALT);
+    const smaller = doubles[BELOW_AT];
+    out.set(dealt.subarray(0, smaller), front);
     front += smaller;
-    if (equal > 0) ties.push(written(out, machine, PART_BYTES, equal).slice());
-    out.set(written(out, machine, 3 * PART_BYTES - rest * out.BYTES_PER_ELEMENT, rest), (back -= rest));
-  };
-  runChunks(DEAL, values, +byRow, pivot, 0, collect, PART_BYTES / out.BYTES_PER_ELEMENT);
+    if (equal > 0) ties.push(dealt.slice(smaller, smaller + equal));
+    out.set(dealt.subarray(smaller + equal, chunk.length), (back -= chunk.length - smaller - equal));
+  }
   for (const part of ties) {
     out.set(part, front);
     front += part.length;
   }
+  return out;
 }

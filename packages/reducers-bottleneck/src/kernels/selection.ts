@@ -1,42 +1,52 @@
-import { concatValues, perArrayType } from '@blockframe/core/kit';
+import { concatValues, perArrayType, typeOfArray } from '@blockframe/core/kit';
 import type { NumberArray } from '@blockframe/core/kit';
 import { plainKernels } from '@blockframe/nanops';
 import type { Selection } from '@blockframe/nanops';
-import { loadDoubles, runChunks } from './chunks.ts';
+import { CHUNK_BYTES, countValues, runChunks } from './chunks.ts';
 import {
-  AREA,
   BELOW_AT,
   COUNT_AT,
+  COUNT_VALUES,
   DATA,
   FILTER,
   FILTER_LENGTH,
   KEPT_AT,
   LOWER_AT,
   scratchMachine,
+  SELECT,
   SELECT_LENGTH,
+  typeOf,
   UPPER_AT,
 } from './module.ts';
-
-const LOADED = DATA + AREA;
-const WORK = DATA + 2 * AREA;
-const SPARE = DATA + 3 * AREA;
 
 /** Each fraction costs a pass, so past this many it is cheaper to partition a copy. */
 const MOST_FRACTIONS = 16;
 /** How far the bounds stand from the wanted rank, in standard errors of the sample. */
 const MARGIN = 4;
 
+/** Whether selection takes these values in one go. It then leaves them at `DATA`. */
+export const isShort = (values: NumberArray): boolean => values.byteLength <= CHUNK_BYTES;
+
+/** Copies short values to `DATA`, and counts those that are not NaN. */
+function loadShort(values: NumberArray, type: number): number {
+  const { views, run } = scratchMachine()!;
+  views[type].set(values);
+  return run(COUNT_VALUES, type, DATA, values.length, 0, 0, 0, 0);
+}
+
 function selectShort(values: NumberArray, fractions: readonly number[]): Selection | undefined {
-  const { exports, doubles } = scratchMachine()!;
-  loadDoubles(values, LOADED);
+  const { run, doubles } = scratchMachine()!;
+  const type = typeOf(values);
+  const count = loadShort(values, type);
+  if (count === 0) return undefined;
   const neighbours = new Array<number>(2 * fractions.length);
   for (let i = 0; i < fractions.length; i++) {
-    if (!exports.selectShare(LOADED, values.length, fractions[i], WORK, SPARE)) return undefined;
-    const rank = (doubles[COUNT_AT] - 1) * fractions[i];
+    const rank = (count - 1) * fractions[i];
+    if (!run(SELECT, type, DATA, values.length, 0, Math.floor(rank), count, 0)) return undefined;
     neighbours[2 * i] = doubles[LOWER_AT];
     neighbours[2 * i + 1] = doubles[rank === Math.floor(rank) ? LOWER_AT : UPPER_AT];
   }
-  return { count: doubles[COUNT_AT] >>> 0, neighbours };
+  return { count, neighbours };
 }
 
 /** One value that is not NaN from each of `sample.length` equal stretches, at a place that no period lines up with. */
@@ -58,12 +68,13 @@ interface Window {
   readonly count: number;
   readonly below: number;
   readonly inside: number;
-  readonly kept: Float64Array;
+  readonly kept: NumberArray;
 }
 
 /** Counts the values below `low`, and those from there up to `high`, which it collects if asked to. */
 function scanWindow(values: NumberArray, low: number, high: number, expected: number): Window {
-  let kept = new Float64Array(expected);
+  const type = typeOfArray(values);
+  let kept = new type(expected);
   let inside = 0;
   const { doubles } = runChunks(
     FILTER,
@@ -73,12 +84,12 @@ function scanWindow(values: NumberArray, low: number, high: number, expected: nu
     high,
     (found, _start, _length, machine) => {
       if (expected > 0 && found > 0) {
-        if (inside + found > kept.length) kept = concatValues([kept, new Float64Array(inside + found)]) as typeof kept;
-        kept.set(machine.doubles.subarray(KEPT_AT, KEPT_AT + found), inside);
+        if (inside + found > kept.length) kept = concatValues([kept, new type(inside + found)]) as typeof kept;
+        kept.set(new type(machine.buffer, 8 * KEPT_AT, found), inside);
       }
       inside += found;
     },
-    FILTER_LENGTH,
+    (8 * FILTER_LENGTH) / values.BYTES_PER_ELEMENT,
   );
   return { count: doubles[COUNT_AT] >>> 0, below: doubles[BELOW_AT], inside, kept: kept.subarray(0, inside) };
 }
@@ -103,7 +114,7 @@ function selectLong(values: NumberArray, sample: Float64Array, q: number): Selec
   const first = Math.floor((count - 1) * q) - below;
   const second = Math.ceil((count - 1) * q) - below;
   if (first >= 0 && second < inside) {
-    const [lower, upper] = select(kept, [Math.min((first + 0.5) / (inside - 1), 1)]).neighbours;
+    const [lower, upper] = select(kept, [shareOf(first, inside)]).neighbours;
     return { count, neighbours: [lower, first === second ? lower : upper] };
   }
   // The rank is among values equal to a bound, if a count with the bounds included says so.
@@ -116,8 +127,21 @@ function selectLong(values: NumberArray, sample: Float64Array, q: number): Selec
 
 export function select(values: NumberArray, fractions: readonly number[]): Selection {
   if (fractions.length === 0 || fractions.length > MOST_FRACTIONS) return plainKernels.select(values, fractions);
-  if (values.length <= SELECT_LENGTH) return selectShort(values, fractions) ?? plainKernels.select(values, fractions);
+  if (isShort(values)) return selectShort(values, fractions) ?? plainKernels.select(values, fractions);
   const sample = sampleOf(values);
   const found = fractions.map((q) => selectLong(values, sample, q) ?? plainKernels.select(values, [q]));
   return { count: found[0].count, neighbours: found.flatMap(({ neighbours }) => neighbours) };
+}
+
+/** A fraction whose lower neighbour is the value of this rank, whichever way it is rounded. */
+export const shareOf = (rank: number, count: number): number => Math.min((rank + 0.5) / (count - 1), 1);
+
+/** The value that would stand at `rank` in order; Infinity if that is among the gaps. */
+export function valueOfRank(values: NumberArray, rank: number): number {
+  const { run, doubles } = scratchMachine()!;
+  const type = typeOf(values);
+  const count = isShort(values) ? loadShort(values, type) : countValues(values);
+  if (rank >= count) return Infinity;
+  if (isShort(values) && run(SELECT, type, DATA, values.length, 0, rank, count, 0)) return doubles[LOWER_AT];
+  return select(values, [shareOf(rank, count)]).neighbours[0];
 }

@@ -5,13 +5,14 @@ import { scratchMachine, startScratch } from './module.ts';
 import type { Scratch } from './module.ts';
 
 // These mirror assembly/reductions/sorting.ts.
-const MOST = 1 << 16;
+export const MOST = 1 << 16;
 const COUNTS = 1 << 19;
-const KEYS = COUNTS + 16384;
+export const KEYS = COUNTS + 16384;
 const ITEMS = KEYS + 8 * MOST + 320;
 const SORTED_KEYS = ITEMS + 4 * MOST + 320;
 const SORTED_ITEMS = SORTED_KEYS + 8 * MOST + 320;
-const MEMORY_BYTES = 3 << 20;
+/** Ranking needs the most, at its deepest. Pages that no kernel touches take no memory. */
+const MEMORY_BYTES = 10 << 20;
 
 /** Fewer keys than this are sorted sooner than they are copied. */
 const SHORTEST = 256;
@@ -21,9 +22,9 @@ const MOST_BUCKETS = 1024;
 /** What `loadDoubles` can widen at once. */
 const LOAD_LENGTH = 16384;
 /** How often a bucket that is too large is split again, before the plain sort takes it. */
-const SPLITS = 2;
+export const SPLITS = 2;
 
-interface Sorter extends Scratch {
+export interface Sorter extends Scratch {
   readonly words: Int32Array;
 }
 
@@ -32,6 +33,16 @@ let sorter: Sorter | null | undefined;
 function startSorter(): Sorter | null {
   const machine = scratchMachine() && startScratch(MEMORY_BYTES);
   return machine && { ...machine, words: new Int32Array(machine.doubles.buffer) };
+}
+
+/** The memory for sorting and ranking, made on first use. */
+export const sortingMachine = (): Sorter | null => (sorter === undefined ? (sorter = startSorter()) : sorter);
+
+/** Copies up to `MOST` numbers to `KEYS`, as doubles. */
+export function loadKeys(machine: Sorter, numbers: NumberArray): void {
+  if (numbers instanceof Float64Array || numbers.length <= LOAD_LENGTH) return loadDoubles(numbers, KEYS, machine);
+  for (let at = 0; at < numbers.length; at += LOAD_LENGTH)
+    loadDoubles(numbers.subarray(at, at + LOAD_LENGTH), KEYS + 8 * at, machine);
 }
 
 /** Copies the kernel's results `from` up to `to` into `sorted`, at `at`. */
@@ -44,7 +55,13 @@ function copyOut({ doubles, words }: Sorter, from: number, to: number, sorted: S
  * Deals the numbers into buckets by size, and returns where each but that of the gaps starts and ends. A chunk is
  * dealt within the cache and copied out in pieces, which is faster than writing each number to its far place.
  */
-function dealOut(machine: Sorter, numbers: NumberArray, sign: number, gapsFirst: boolean, into: Sorted): Int32Array {
+export function dealOut(
+  machine: Sorter,
+  numbers: NumberArray,
+  sign: number,
+  gapsFirst: boolean,
+  into: Sorted,
+): Int32Array {
   const { length } = numbers;
   const { exports, words } = machine;
   const [min, max] = sampleBounds(numbers);
@@ -54,9 +71,7 @@ function dealOut(machine: Sorter, numbers: NumberArray, sign: number, gapsFirst:
   const step = last > 256 ? MOST : MOST / 2;
   const countChunk = (start: number): number => {
     const end = Math.min(start + step, length);
-    for (let at = start; at < end; at += LOAD_LENGTH) {
-      loadDoubles(numbers.subarray(at, at + LOAD_LENGTH), KEYS + 8 * (at - start), machine);
-    }
+    loadKeys(machine, numbers.subarray(start, end));
     // With a scale of 0 or infinity, some products are NaN, and those would land out of order.
     exports.countBuckets(end - start, sign > 0 ? min : max, (Number.isFinite(scale) && scale) || sign, last);
     return end - start;
@@ -109,7 +124,6 @@ function isRising(keys: Float64Array): boolean {
 
 /** As core's `sortNumbers`; undefined if the numbers are few or there are no kernels. */
 export function sort(numbers: NumberArray, ascending: boolean = true, gapsFirst: boolean = false): Sorted | undefined {
-  if (numbers.length < SHORTEST) return undefined;
-  if (sorter === undefined) sorter = startSorter();
-  return sorter ? sortOn(sorter, numbers, ascending, gapsFirst, SPLITS) : undefined;
+  const machine = numbers.length >= SHORTEST && sortingMachine();
+  return machine ? sortOn(machine, numbers, ascending, gapsFirst, SPLITS) : undefined;
 }

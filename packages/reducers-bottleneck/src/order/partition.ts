@@ -11,9 +11,9 @@ import {
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { quantileInPlace } from '@blockframe/nanops';
-import type { Kernels } from '@blockframe/nanops';
 import { simd } from '../kernels/accelerator.ts';
 import { dealAround } from '../kernels/rearrange.ts';
+import { shareOf } from '../kernels/selection.ts';
 import { checkFlag, overLanes } from '../lanes.ts';
 import type { AxisOption, KernelOption, Like, Operand } from '../lanes.ts';
 
@@ -24,9 +24,6 @@ export interface PartitionOptions extends AxisOption, KernelOption {
 
 // Selection finds the value of rank `kth`, and one more pass deals the values around it. A rank among the gaps
 // takes Infinity as its pivot, which leaves just them behind it.
-
-/** A fraction whose lower neighbour is the value of rank `kth`, whichever way it is rounded. */
-const shareOf = (kth: number, count: number): number => Math.min((kth + 0.5) / (count - 1), 1);
 
 const valueOfRank = (present: Float64Array, count: number, kth: number): number =>
   quantileInPlace(present, 0, count, shareOf(kth, count), 'lower');
@@ -65,11 +62,6 @@ const dealRuns = /* @__PURE__ */ perArrayType(
   },
 );
 
-function pivotOf(keys: NumberArray, kth: number, kernels: Kernels): number {
-  const count = kernels.count(keys);
-  return kth < count ? kernels.select(keys, [shareOf(kth, count)]).neighbours[0] : Infinity;
-}
-
 interface Request {
   readonly kth: number;
   readonly accelerated: boolean;
@@ -82,10 +74,10 @@ function deal(
   result: 'values' | 'positions',
 ): NumberArray {
   if (kth >= width) throw new BlockframeError('BAD_OPTION', `kth (${kth}) must be less than the length (${width}).`);
+  if (accelerated && width === keys.length && simd.kernelsFor(keys))
+    return dealAround(keys, kth, result === 'positions');
   const out = result === 'values' ? new (typeOfArray(keys))(keys.length) : new Int32Array(keys.length);
-  const kernels = accelerated && width === keys.length && simd.kernelsFor(keys);
-  if (kernels) dealAround(keys, pivotOf(keys, kth, kernels), out, result === 'positions');
-  else dealRuns(keys, out, width, kth, result, valueOfRank);
+  dealRuns(keys, out, width, kth, result, valueOfRank);
   return out;
 }
 

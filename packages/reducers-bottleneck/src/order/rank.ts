@@ -4,19 +4,23 @@ import {
   checkChoice,
   checkOptions,
   eachColumn,
+  kernelsOf,
   makeColumn,
   perArrayType,
   sortKey,
+  sortNumbers,
   sortOrder,
+  takeValues,
 } from '@blockframe/core/kit';
-import type { Column, NumberArray } from '@blockframe/core/kit';
+import type { Column, ColumnKernels, NumberArray } from '@blockframe/core/kit';
 import { columnKernels } from '../kernels/columns.ts';
+import { rankNumbers } from '../kernels/ranking.ts';
 import { acrossRows, checkFlag, chosenPart, floatColumn, isByRow, ofOneKind, overLanes } from '../lanes.ts';
-import type { AxisOption, Like, Operand } from '../lanes.ts';
+import type { AxisOption, KernelOption, Like, Operand } from '../lanes.ts';
 
 export type RankMethod = 'average' | 'min' | 'max' | 'first' | 'dense';
 
-export interface RankOptions extends AxisOption {
+export interface RankOptions extends AxisOption, KernelOption {
   /** How equal values are ranked; `average` by default. */
   method?: RankMethod;
   ascending?: boolean;
@@ -29,82 +33,105 @@ export interface RankOptions extends AxisOption {
 }
 
 /** `apart` ranks gaps last, one after another, as bottleneck's rankdata does. */
-type Settings = Required<Omit<RankOptions, 'axis' | 'naOption' | 'numericOnly'>> & {
+type Settings = Required<Omit<RankOptions, 'axis' | 'naOption' | 'numericOnly' | 'useBottleneck'>> & {
   gaps: 'keep' | 'top' | 'bottom' | 'apart';
+  kernels: ColumnKernels | undefined;
 };
 
-/** Ranks each run of `width` rows of `order`. `keys` are equal for ties and NaN for gaps. */
+/** Ranks each run of `width` rows of `order`. `sorted` has their keys, equal for ties and NaN for gaps. */
 const writeRanks = /* @__PURE__ */ perArrayType(
   (
     order: Int32Array,
-    keys: NumberArray,
+    sorted: NumberArray,
     width: number,
     method: RankMethod,
     gaps: Settings['gaps'],
     pct: boolean,
   ): Float64Array => {
     const ranks = new Float64Array(order.length);
-    const sorted = new Float64Array(Math.min(width, order.length));
     const gapsTie = gaps !== 'apart';
     for (let start = 0; start < order.length; start += width) {
-      // Gathering first lets the processor overlap the cache misses, which a tie check in between would stall.
-      for (let i = 0; i < width; i++) sorted[i] = keys[order[start + i]];
-      let ranked = width;
-      if (gaps === 'keep')
-        while (ranked > 0 && sorted[ranked - 1] !== sorted[ranked - 1]) ranks[order[start + --ranked]] = NaN;
+      let stop = start + width;
+      if (gaps === 'keep') while (stop > start && sorted[stop - 1] !== sorted[stop - 1]) ranks[order[--stop]] = NaN;
       let distinct = 0;
-      for (let first = 0, end = 0; first < ranked; first = end) {
+      for (let first = start, end = start; first < stop; first = end) {
         const key = sorted[first];
         do end++;
-        while (end < ranked && (sorted[end] === key || (key !== key && gapsTie && sorted[end] !== sorted[end])));
+        while (end < stop && (sorted[end] === key || (key !== key && gapsTie && sorted[end] !== sorted[end])));
         distinct++;
-        const rank =
-          method === 'average'
-            ? (first + end + 1) / 2
-            : method === 'min'
-              ? first + 1
-              : method === 'max'
-                ? end
-                : distinct;
-        for (let i = first; i < end; i++) ranks[order[start + i]] = method === 'first' ? i + 1 : rank;
+        const place = method === 'average' ? (first + end + 1) / 2 : method === 'min' ? first + 1 : end;
+        const rank = method === 'dense' ? distinct : place - start;
+        for (let i = first; i < end; i++) ranks[order[i]] = method === 'first' ? i - start + 1 : rank;
       }
-      if (pct) for (let i = start; i < start + width; i++) ranks[i] /= method === 'dense' ? distinct : ranked;
+      if (pct) for (let i = start; i < start + width; i++) ranks[i] /= method === 'dense' ? distinct : stop - start;
     }
     return ranks;
   },
 );
 
-function rankCells(cells: Column, width: number, { method, ascending, gaps, pct }: Settings): Column {
-  const runs =
-    width < cells.length
-      ? [makeColumn({ dtype: 'int32', values: new Int32Array(cells.length).map((_, i) => i / width) })]
-      : [];
-  const keys = sortKey(cells, columnKernels);
-  const order = sortOrder([...runs, makeColumn({ dtype: 'float64', values: keys })], {
-    ascending: [...runs.map(() => true), ascending],
+function ranksBySorting(keys: NumberArray, width: number, settings: Settings): Float64Array {
+  const { method, ascending, gaps, pct, kernels } = settings;
+  if (width === keys.length) {
+    const sorted = sortNumbers(keys, ascending, gaps === 'top', kernels);
+    return writeRanks(sorted.order, sorted.keys, width, method, gaps, pct);
+  }
+  const runs = makeColumn({ dtype: 'int32', values: new Int32Array(keys.length).map((_, i) => i / width) });
+  const order = sortOrder([runs, makeColumn({ dtype: 'float64', values: keys })], {
+    ascending: [true, ascending],
     naPosition: gaps === 'top' ? 'first' : 'last',
-    kernels: columnKernels,
+    kernels,
   });
-  return floatColumn(writeRanks(order, keys, width, method, gaps, pct));
+  return writeRanks(order, takeValues(keys, order), width, method, gaps, pct);
 }
+
+/** Turns each run of rising ranks, in which gaps are NaN, into falling ones or into shares. */
+function rescale(ranks: Float64Array, width: number, { ascending, pct }: Settings): void {
+  for (let start = 0; start < ranks.length; start += width) {
+    let count = 0;
+    for (let i = start; i < start + width; i++) count += +(ranks[i] > 0);
+    if (!ascending) for (let i = start; i < start + width; i++) ranks[i] = count + 1 - ranks[i];
+    if (pct) for (let i = start; i < start + width; i++) ranks[i] /= count;
+  }
+}
+
+/** The methods that the kernel has, each with the share that the highest rank of a tie has in it. */
+const UPPER_SHARES: Partial<Record<RankMethod, number>> = { min: 0, average: 0.5, max: 1 };
+
+function ranksByKernel(keys: NumberArray, width: number, settings: Settings): Float64Array | undefined {
+  const { method, ascending, gaps, pct, kernels } = settings;
+  const share = UPPER_SHARES[method];
+  if (!kernels || share === undefined || gaps === 'top' || gaps === 'bottom') return undefined;
+  const upper = ascending ? share : 1 - share;
+  const rising = upper === 0 ? 'min' : upper === 1 ? 'max' : 'average';
+  const ranks = rankNumbers(keys, width, {
+    upper,
+    gapsApart: gaps === 'apart',
+    bySorting: (part, run) => ranksBySorting(part, run, { method: rising, ascending: true, gaps, pct: false, kernels }),
+  });
+  if (ranks && (pct || !ascending)) rescale(ranks, width, settings);
+  return ranks;
+}
+
+function rankCells(cells: Column, width: number, settings: Settings): Column {
+  const keys = sortKey(cells, settings.kernels);
+  return floatColumn(ranksByKernel(keys, width, settings) ?? ranksBySorting(keys, width, settings));
+}
+
+const SERIES_OPTIONS = ['method', 'ascending', 'naOption', 'pct', 'useBottleneck'];
+const FRAME_OPTIONS = [...SERIES_OPTIONS, 'axis', 'numericOnly'];
 
 /**
  * Ranks from 1, in any dtype that has an order.
  * @example rank(scores, { method: 'dense', ascending: false })
  */
 export function rank<X extends SeriesData | FrameData>(table: X, options: RankOptions = {}): Like<X, never> {
-  checkOptions('rank', options, [
-    'method',
-    'ascending',
-    'naOption',
-    'pct',
-    ...(isFrame(table) ? ['axis', 'numericOnly'] : []),
-  ]);
+  checkOptions('rank', options, isFrame(table) ? FRAME_OPTIONS : SERIES_OPTIONS);
   const settings: Settings = {
     method: checkChoice('method', options.method ?? 'average', ['average', 'min', 'max', 'first', 'dense']),
     gaps: checkChoice('naOption', options.naOption ?? 'keep', ['keep', 'top', 'bottom']),
     ascending: checkFlag('ascending', options.ascending, true),
     pct: checkFlag('pct', options.pct, false),
+    kernels: checkFlag('useBottleneck', options.useBottleneck, true) ? kernelsOf(table) : undefined,
   };
   const chosen = chosenPart(table, options.numericOnly);
   if (isByRow(chosen, options.axis))
@@ -112,10 +139,11 @@ export function rank<X extends SeriesData | FrameData>(table: X, options: RankOp
   return eachColumn(chosen, (column) => rankCells(column, column.length, settings)) as never;
 }
 
-function rankLanes(call: string, a: Operand, options: AxisOption, gaps: Settings['gaps']): unknown {
-  checkOptions(call, options, ['axis']);
+function rankLanes(call: string, a: Operand, options: AxisOption & KernelOption, gaps: Settings['gaps']): unknown {
+  checkOptions(call, options, ['axis', 'useBottleneck']);
+  const kernels = checkFlag('useBottleneck', options.useBottleneck, true) ? columnKernels : undefined;
   const onRows = (cells: Column, width: number): Column =>
-    rankCells(cells, width, { method: 'average', ascending: true, gaps, pct: false });
+    rankCells(cells, width, { method: 'average', ascending: true, gaps, pct: false, kernels });
   return overLanes(call, a, options.axis, (lane) => onRows(lane, lane.length), onRows);
 }
 
@@ -123,12 +151,12 @@ function rankLanes(call: string, a: Operand, options: AxisOption, gaps: Settings
  * Ranks from 1, averaged over ties. NaN ranks after every number.
  * @example bn.rankdata(Int32Array.of(5, 2, 5)) // 2.5, 1, 2.5
  */
-export const rankdata = <X extends Operand>(a: X, options: AxisOption = {}): Like<X, Float64Array> =>
+export const rankdata = <X extends Operand>(a: X, options: AxisOption & KernelOption = {}): Like<X, Float64Array> =>
   rankLanes('bn.rankdata', a, options, 'apart') as never;
 
 /**
  * Ranks from 1, averaged over ties. NaN stays NaN.
  * @example bn.nanrankdata(Float64Array.of(5, NaN, 2)) // 2, NaN, 1
  */
-export const nanrankdata = <X extends Operand>(a: X, options: AxisOption = {}): Like<X, Float64Array> =>
+export const nanrankdata = <X extends Operand>(a: X, options: AxisOption & KernelOption = {}): Like<X, Float64Array> =>
   rankLanes('bn.nanrankdata', a, options, 'keep') as never;

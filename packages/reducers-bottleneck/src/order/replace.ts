@@ -4,6 +4,7 @@ import {
   checkOptions,
   chooseRows,
   compareColumns,
+  holdsNaN,
   isTypedArray,
   layoutOf,
   makeColumn,
@@ -16,6 +17,7 @@ import {
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { simd } from '../kernels/accelerator.ts';
+import { typeOf } from '../kernels/module.ts';
 import { replaceAll } from '../kernels/rearrange.ts';
 import { checkFlag, overLanes } from '../lanes.ts';
 import type { KernelOption, Operand } from '../lanes.ts';
@@ -34,9 +36,17 @@ const replaceGaps = /* @__PURE__ */ perArrayType((values: NumberArray, pair: Num
   }
 });
 
+const PROBES: NumberArray[] = [];
+
+/** Whether an array's type has this very number among its values. */
+function holds(values: NumberArray, value: number): boolean {
+  const probe = (PROBES[typeOf(values)] ??= new (typeOfArray(values))(1));
+  probe[0] = value;
+  return Object.is(probe[0] + 0, value + 0);
+}
+
 function replaceInCopy(values: NumberArray, old: number, replacement: number, on: boolean): NumberArray {
-  const mayOccur = Object.is(new (typeOfArray(values))(1).fill(old)[0] + 0, old + 0);
-  if (on && mayOccur && simd.kernelsFor(values)) return replaceAll(values, old, replacement);
+  if (on && holds(values, old) && simd.kernelsFor(values)) return replaceAll(values, old, replacement);
   const copy = values.slice();
   if (old === old) replaceValue(copy, old, replacement);
   else if (copy instanceof Float64Array || copy instanceof Float32Array)
@@ -50,22 +60,20 @@ const replaceValue = /* @__PURE__ */ perArrayType((values: NumberArray, old: num
 
 /** A typed array cannot widen, so the new value must fit it. */
 function replaceInArray(lane: Column, old: number | bigint, replacement: number | bigint, on: boolean): Column {
-  const fitted = castColumn(scalarColumn(replacement), lane.dtype);
-  if (
-    fitted.presence &&
-    layoutOf(lane) !== 'halves' &&
-    !(lane.values instanceof Float64Array || lane.values instanceof Float32Array)
-  ) {
-    throw new BlockframeError('BAD_CAST', `An array of ${lane.dtype} cannot hold NaN. Make it a Series first.`);
+  const values = lane.values as NumberArray;
+  const holdsNumbers = layoutOf(lane) === 'numbers';
+  if (!holdsNumbers || typeof replacement === 'bigint' || !holds(values, replacement)) {
+    const fitted = castColumn(scalarColumn(replacement), lane.dtype);
+    if (fitted.presence && !holdsNaN(lane))
+      throw new BlockframeError('BAD_CAST', `An array of ${lane.dtype} cannot hold NaN. Make it a Series first.`);
+    if (!holdsNumbers)
+      return makeColumn({ ...lane, values: (replaceInColumn(lane, old, fitted).values as NumberArray).slice() });
+    replacement = toNumbers(fitted)[0];
   }
-  if (layoutOf(lane) !== 'numbers') {
-    const { values } = replaceInColumn(lane, old, fitted);
-    return makeColumn({ ...lane, values: (values as NumberArray).slice() });
-  }
-  if (typeof old === 'bigint' && BigInt(Number(old)) !== old)
-    return makeColumn({ ...lane, values: (lane.values as NumberArray).slice() });
-  const sought = lane.dtype === 'float32' ? Math.fround(Number(old)) : Number(old);
-  return makeColumn({ ...lane, values: replaceInCopy(lane.values as NumberArray, sought, toNumbers(fitted)[0], on) });
+  const { dtype } = lane;
+  if (typeof old === 'bigint' && BigInt(Number(old)) !== old) return makeColumn({ dtype, values: values.slice() });
+  const sought = dtype === 'float32' ? Math.fround(Number(old)) : Number(old);
+  return makeColumn({ dtype, values: replaceInCopy(values, sought, replacement, on) });
 }
 
 function replaceInColumn(lane: Column, old: number | bigint, replacement: Column): Column {

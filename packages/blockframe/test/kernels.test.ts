@@ -24,6 +24,25 @@ const KEYS: Record<string, (hash: number) => unknown> = {
 const OPERATIONS: Record<string, (df: Table) => Table> = {
   groupby: (df) => df.groupby('k').agg({ x: ['mean', 'max', 'size', 'nunique', 'mode'] }) as Table,
   'groupby with gaps kept': (df) => df.groupby(['k', 'j'], { dropna: false }).sum() as Table,
+  'reducers by group': (df) =>
+    df.groupby(['j', 'k']).agg({ x: ['first', 'last', 'any', 'all', 'median', 'count', 'min'] }) as Table,
+  'moments by group': (df) => df.groupby('k').agg({ x: ['var', 'skew', 'kurt'] }) as Table,
+  'running values by group': (df) =>
+    df
+      .groupby('k')
+      .transform({ x: ['cumsum', 'cumprod', 'cummin', 'cummax', 'mean'], j: ['cumsum', 'cumprod', 'cummax'] }) as Table,
+  'places in groups': (df) => {
+    const grouped = df.groupby('k');
+    const places = {
+      place: grouped.cumcount({ ascending: false }),
+      group: grouped.ngroup(),
+      step: grouped.diff(-1).col('x'),
+    };
+    return df.assign(places).groupby('k').tail(2) as Table;
+  },
+  duplicates: (df) => df.dropDuplicates({ subset: ['k', 'j'], keep: 'last' }),
+  'left merge': (df) =>
+    df.merge(df.dropDuplicates({ subset: 'k' }).slice(9), { on: 'k', how: 'left', indicator: true }) as Table,
   sort: (df) => df.sortValues(['j', 'k'], { ascending: [true, false], naPosition: 'first' }).sortValues('x'),
   merge: (df) => df.merge(df.dropDuplicates({ subset: 'k' }).slice(9), { on: 'k' }) as Table,
   'outer merge': (df) =>

@@ -4,6 +4,7 @@ import {
   columnToArray,
   DTYPES,
   encodeColumn,
+  idsOf,
   isFrame,
   isSeries,
   makeColumn,
@@ -21,11 +22,12 @@ import {
   withColumn,
 } from '@blockframe/core/kit';
 import type { Frame, FrameData, OpenSchema, Series, SeriesData, Unchecked } from '@blockframe/core';
-import type { Column, Distinct, DtypeKind, NumberArray, TypedArray } from '@blockframe/core/kit';
+import type { Column, Distinct, DtypeKind, GroupIds, NumberArray, TypedArray } from '@blockframe/core/kit';
 import { AMOUNTS, checkKind, kindOf, NUMBERS, ORDERED, pickedDtype, resultColumn, totalDtype } from './dtype-rules.ts';
 import { areDoubles, checkOneAxis, chosenColumns, columnOf, idsOfEntries, kindAcross, stackColumns } from './inputs.ts';
 import { entryOrder, fitsDoubles } from './picks.ts';
-import { numbersOf } from './sample.ts';
+import type { Accelerator } from './kernels.ts';
+import { acceleratorOf, numbersOf } from './sample.ts';
 import { readSettings, REDUCE_OPTIONS } from './settings.ts';
 import type { ReduceOptions, Settings } from './settings.ts';
 
@@ -51,7 +53,7 @@ const accumulate = /* @__PURE__ */ perArrayType(
   (
     call: Cumulative,
     values: NumberArray,
-    ids: Int32Array | null,
+    ids: GroupIds | null,
     state: Float64Array,
     skipna: boolean,
     whole: boolean,
@@ -95,7 +97,7 @@ const picks = (call: Cumulative): boolean => call === 'cummin' || call === 'cumm
 /** Row by row, for the values that doubles cannot hold. `step` gets undefined at the start of a group. */
 function scanRows<T>(
   column: Column,
-  ids: Int32Array | null,
+  ids: GroupIds | null,
   skipna: boolean,
   step: (running: T | undefined, row: number) => T,
 ): (T | null)[] {
@@ -114,7 +116,7 @@ function scanExactly(
   call: Cumulative,
   column: Column,
   name: string | null,
-  ids: Int32Array | null,
+  ids: GroupIds | null,
   skipna: boolean,
 ): Column {
   const positions = valuePositions(column);
@@ -145,16 +147,24 @@ function scan(
   name: string | null,
   groups: Distinct | null,
   { skipna }: Settings,
+  accelerator?: Accelerator,
 ): Column {
   checkKind(call, column, name, KINDS[call]);
-  const ids = groups?.ids ?? null;
+  const ids = groups && idsOf(groups);
   if (!fitsDoubles(column) || column.custom) return scanExactly(call, column, name, ids, skipna);
   const kind = kindOf(column);
   const state = startingState(call, groups?.firsts.length ?? 1);
   // Gaps that are skipped stay where they are, so only the entries are read.
-  const results = skipna
-    ? accumulate(call, numbersOf(column), ids && idsOfEntries(column, ids), state, true, kind !== 'float')
-    : accumulate(call, toNumbers(column), ids, state, false, kind !== 'float');
+  const values = skipna ? numbersOf(column) : toNumbers(column);
+  const own = ids && skipna ? idsOfEntries(column, ids) : ids;
+  const whole = kind !== 'float';
+  const results =
+    (own &&
+      skipna &&
+      !(whole && call === 'cumprod') &&
+      accelerator?.kernelsFor(values) &&
+      accelerator.stepGroups?.(call, values, own, state)) ||
+    accumulate(call, values, own, state, skipna, whole);
   return spreadColumn(
     resultColumn(results, picks(call) ? column.dtype : totalDtype(kind)),
     skipna ? column.presence : null,
@@ -241,5 +251,6 @@ export function cumulateGroups(
   groups: Distinct,
   options?: Pick<ReduceOptions, 'skipna'>,
 ): Column {
-  return scan(call, series.column, series.name, groups, readSettings(call, options, REDUCE_OPTIONS));
+  const settings = readSettings(call, options, REDUCE_OPTIONS);
+  return scan(call, series.column, series.name, groups, settings, acceleratorOf(series.engine, settings));
 }

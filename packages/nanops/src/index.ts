@@ -48,7 +48,17 @@ export { quantile } from './quantile.ts';
 export { reduceMany } from './reducers.ts';
 
 // For accelerators.
-export type { Accelerator, Deviations, Explanation, Kernels, RowFold, RowRules, Selection, Total } from './kernels.ts';
+export type {
+  Accelerator,
+  Deviations,
+  Explanation,
+  GroupStep,
+  Kernels,
+  RowFold,
+  RowRules,
+  Selection,
+  Total,
+} from './kernels.ts';
 export { checkKind } from './dtype-rules.ts';
 export { chosenColumns, columnOf, kindAcross } from './inputs.ts';
 export { measureSpread, varianceOf } from './moments.ts';

@@ -47,6 +47,9 @@ export interface Explanation {
   readonly reason: string;
 }
 
+/** What is done with each value in its group. */
+export type GroupStep = 'twoPowers' | 'fourPowers' | 'cumsum' | 'cumprod' | 'cummin' | 'cummax';
+
 /** Faster primitives, which a plugin registers as the kernel `reductions`. */
 export interface Accelerator {
   readonly name: string;
@@ -61,4 +64,14 @@ export interface Accelerator {
    * unused. They are good until the next call. Taken if `kernelsFor` takes the values; undefined declines.
    */
   sumGroups(values: NumberArray, ids: Int32Array | Int16Array, size: number): Float64Array | undefined;
+  /**
+   * As the plain loop of that step from `state`, skipping NaN: the slots after it, good until the next call, or
+   * the running values. Taken if `kernelsFor` takes the values; undefined declines.
+   */
+  stepGroups?(
+    step: GroupStep,
+    values: NumberArray,
+    ids: Int32Array | Int16Array,
+    state: Float64Array,
+  ): Float64Array | undefined;
 }

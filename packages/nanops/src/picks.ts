@@ -3,6 +3,8 @@ import {
   BlockframeError,
   compactDictionary,
   gapOf,
+  idsOf,
+  kernelsOf,
   layoutOf,
   makeColumn,
   presentMask,
@@ -13,7 +15,8 @@ import {
   valuesOf,
   withoutDictionary,
 } from '@blockframe/core/kit';
-import type { BigIntArray, Column } from '@blockframe/core/kit';
+import type { SeriesData } from '@blockframe/core';
+import type { BigIntArray, Column, Distinct } from '@blockframe/core/kit';
 import { columnName, ORDERED, pickedDtype, resultColumn } from './dtype-rules.ts';
 import { extreme } from './loops.ts';
 import type { Reduction } from './reduction.ts';
@@ -143,13 +146,16 @@ export function endValue(column: Column, last: boolean, { skipna }: Settings): u
   return row < 0 ? gapOf(column) : valueAt(column, row);
 }
 
-export function endValues(column: Column, ids: Int32Array, size: number, last: boolean, { skipna }: Settings): Column {
-  const present = skipna ? presentMask(column) : null;
-  const rows = new Int32Array(size + 1).fill(-1);
-  // The row written last stays, and slot 0 takes those that do not count.
-  for (let i = 0; i < ids.length; i++) {
-    const row = last ? i : ids.length - 1 - i;
-    rows[(ids[row] + 1) & (present ? -present[row] : -1)] = row;
+export function endValues(series: SeriesData, groups: Distinct, last: boolean, { skipna }: Settings): Column {
+  const { column } = series;
+  const [ids, size] = [idsOf(groups), groups.firsts.length];
+  const present = skipna ? presentMask(column, kernelsOf(series)) : null;
+  const rows = new Int32Array(size).fill(-1);
+  for (let i = 0, unfilled = size; i < ids.length && unfilled > 0; i++) {
+    const row = last ? ids.length - 1 - i : i;
+    if (ids[row] < 0 || rows[ids[row]] >= 0 || present?.[row] === 0) continue;
+    rows[ids[row]] = row;
+    unfilled--;
   }
-  return takeColumn(column, rows.subarray(1));
+  return takeColumn(column, rows);
 }

@@ -53,8 +53,7 @@ function endReducer(name: 'first' | 'last'): Reducer {
   const read = (options?: Options): Settings => readSettings(name, options, REDUCE_OPTIONS);
   return {
     reduce: ({ column }, options) => endValue(column, name === 'last', read(options)),
-    reduceGroups: ({ column }, { ids, firsts }, options) =>
-      endValues(column, ids, firsts.length, name === 'last', read(options)),
+    reduceGroups: (series, groups, options) => endValues(series, groups, name === 'last', read(options)),
   };
 }
 

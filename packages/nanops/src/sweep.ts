@@ -53,13 +53,21 @@ const multiplyInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: 
 
 const markInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Ids, truth: boolean) => {
   for (let i = 0; i < ids.length; i++) {
-    slots[(ids[i] + 1) & -(truth ? +(Math.abs(values[i]) > 0) : +(values[i] === 0))] = +truth;
+    const size = Math.abs(values[i]);
+    // One branch, taken once a group.
+    if (((truth ? +(size > 0) : +(size <= 0)) & ((slots[ids[i] + 1] | 0) ^ +truth)) !== 0) slots[ids[i] + 1] = +truth;
   }
 });
 
+/** NaN is written too, and then written over, so each group needs a spare place. */
 const dealInto = /* @__PURE__ */ perArrayType(
   (dealt: Float64Array, values: NumberArray, ids: Ids, next: Int32Array) => {
-    for (let i = 0; i < ids.length; i++) if (ids[i] >= 0 && values[i] === values[i]) dealt[next[ids[i]]++] = values[i];
+    for (let i = 0; i < ids.length; i++) {
+      if (ids[i] < 0) continue;
+      const at = next[ids[i]];
+      dealt[at] = values[i];
+      next[ids[i]] = at + +(values[i] >= -Infinity);
+    }
   },
 );
 
@@ -67,8 +75,9 @@ const dealInto = /* @__PURE__ */ perArrayType(
 const keepBest = /* @__PURE__ */ perArrayType(
   (best: Float64Array, values: NumberArray, ids: Ids, winners: Int32Array, sign: number, part: number) => {
     for (let i = 0; i < ids.length; i++) {
-      const slot = (ids[i] + 1) & -(values[i] >= -Infinity);
-      if (sign * values[i] <= sign * best[slot] || slot === 0) continue;
+      const slot = ids[i] + 1;
+      // One branch, which NaN does not take either.
+      if ((+(sign * values[i] <= sign * best[slot]) | (+(values[i] >= -Infinity) ^ 1)) !== 0) continue;
       best[slot] = values[i];
       winners[slot] = part < 0 ? i : part;
     }
@@ -95,6 +104,7 @@ export class Sweep {
   readonly lengths: () => Int32Array;
   private readonly accelerator: Accelerator | undefined;
   private counted: Float64Array | undefined;
+  private decoded: NumberArray | undefined;
 
   constructor(
     parts: readonly Part[],
@@ -110,8 +120,14 @@ export class Sweep {
     this.lengths = lengths;
   }
 
+  /** An only part is decoded once for all the passes. */
+  private numbers(part: number): NumberArray {
+    const { column } = this.parts[part];
+    return this.parts.length > 1 ? numbersOf(column) : (this.decoded ??= numbersOf(column));
+  }
+
   private run(slots: Float64Array, loop: Loop): Float64Array {
-    this.parts.forEach(({ column, ids }, part) => loop(slots, numbersOf(column), ids, part));
+    this.parts.forEach(({ ids }, part) => loop(slots, this.numbers(part), ids, part));
     return slots;
   }
 
@@ -137,15 +153,19 @@ export class Sweep {
       if (counts[group] < countNeeded(lengths[group], settings)) visit(group);
   }
 
-  private acceleratedSums(): Float64Array | undefined {
+  /** What a kernel makes of the only part, if there is one to take it. */
+  private accelerate(
+    kernel: (accelerator: Accelerator, values: NumberArray, ids: Ids) => Float64Array | undefined,
+  ): Float64Array | undefined {
     if (!this.accelerator || this.parts.length !== 1) return undefined;
-    const [{ column, ids }] = this.parts;
-    const values = numbersOf(column);
-    return this.accelerator.kernelsFor(values) && this.accelerator.sumGroups(values, ids, this.size);
+    const values = this.numbers(0);
+    return this.accelerator.kernelsFor(values) && kernel(this.accelerator, values, this.parts[0].ids);
   }
 
   sums(): Float64Array {
-    const slots = this.acceleratedSums() ?? this.run(this.slots(3), addInto);
+    const slots =
+      this.accelerate((kernels, values, ids) => kernels.sumGroups(values, ids, this.size)) ??
+      this.run(this.slots(3), addInto);
     const width = (slots.length / (this.size + 1)) | 0;
     const sums = new Float64Array(this.size);
     const counts = (this.counted = new Float64Array(this.size));
@@ -168,9 +188,12 @@ export class Sweep {
     const results = this.means();
     const counts = this.counts();
     const width = order + 1;
-    const slots = new Float64Array(width * (this.size + 2));
-    for (let group = 0; group < results.length; group++) slots[width * (group + 1)] = results[group];
-    this.run(slots, (into, values, ids) => addPowersInto(into, values, ids, width));
+    const centres = new Float64Array(width * (this.size + 2));
+    for (let group = 0; group < results.length; group++) centres[width * (group + 1)] = results[group];
+    const step = order === 2 ? 'twoPowers' : 'fourPowers';
+    const slots =
+      this.accelerate((kernels, values, ids) => kernels.stepGroups?.(step, values, ids, centres)) ??
+      this.run(centres, (into, values, ids) => addPowersInto(into, values, ids, width));
     for (let group = 0; group < results.length; group++) {
       results[group] = finish(centredMoments(counts[group], slots, width * (group + 1) + 1));
     }
@@ -198,11 +221,11 @@ export class Sweep {
   quantiles(q: number, interpolation: Interpolation): Float64Array {
     const counts = this.counts();
     const next = new Int32Array(this.size + 1);
-    for (let group = 0; group < counts.length; group++) next[group + 1] = next[group] + counts[group];
+    for (let group = 0; group < counts.length; group++) next[group + 1] = next[group] + counts[group] + 1;
     const dealt = this.run(new Float64Array(next[this.size]), (into, values, ids) => dealInto(into, values, ids, next));
     const results = new Float64Array(this.size);
     for (let group = 0; group < results.length; group++) {
-      results[group] = quantileInPlace(dealt, group ? next[group - 1] : 0, next[group], q, interpolation);
+      results[group] = quantileInPlace(dealt, next[group] - counts[group], next[group], q, interpolation);
     }
     return results;
   }

@@ -138,11 +138,11 @@ test('text is numbered as the plain loops number it, in any number of chunks', (
   fc.assert(agrees, { numRuns: 30 });
 });
 
-test('text that is too varied or too long for the kernel is left to the plain loops', () => {
+test('text that is too varied or too long for the kernel is sorted, or left to the plain loops', () => {
   const texts = (length: number, text: (row: number) => string) =>
     columnFromValues(Array.from({ length }, (_, row) => text(row)));
   expect(expectSameNumbering(texts(32767, String))).toBe('table');
-  expect(expectSameNumbering(texts(32768, String))).toBe('declined');
+  expect(expectSameNumbering(texts(32768, String))).toBe('sort');
   expect(expectSameNumbering(texts(3000, (row) => String(row).padEnd(1000)))).toBe('declined');
   expect(expectSameNumbering(texts(3000, (row) => (row === 9 ? 'x'.repeat(200000) : '')))).toBe('declined');
 });

@@ -5,6 +5,7 @@ import {
   columnsOf,
   groupRows,
   groupSizes,
+  idsOf,
   isFrame,
   kernelsOf,
   makeSeries,
@@ -33,9 +34,10 @@ function keptRows(table: Table, { subset, keep = 'first' }: DuplicatedOptions): 
   const kept = new Uint8Array(keep === 'first' && keys.length > 0 ? 0 : table.labels.length);
   if (keys.length === 0) return rowsOfMask(kept.fill(1));
   const groups = groupRows(keys, { kernels: kernelsOf(table) });
-  const { ids, firsts } = groups;
+  const { firsts } = groups;
   if (keep === 'first') return firsts;
   if (keep === 'last') {
+    const ids = idsOf(groups);
     for (let row = 0; row < ids.length; row++) firsts[ids[row]] = row;
     for (let group = 0; group < firsts.length; group++) kept[firsts[group]] = 1;
   } else {

@@ -113,8 +113,5 @@ export function filter<S, P>(grouped: GroupByData<S, P>, test: GroupFunction): F
     if (typeof answer !== 'object' || answer === null) return answer ? 1 : 0;
     throw new BlockframeError('BAD_RESULT', 'filter needs one boolean a group. Reduce a Series with any() or all().');
   });
-  const { ids } = groupingOf(grouped).groups;
-  const kept = new Uint8Array(ids.length);
-  for (let row = 0; row < ids.length; row++) if (ids[row] >= 0) kept[row] = passes[ids[row]];
-  return takeRows(grouped.frame, rowsOfMask(kept)) as Frame<S, P>;
+  return takeRows(grouped.frame, rowsOfMask(groupingOf(grouped).mark(passes))) as Frame<S, P>;
 }

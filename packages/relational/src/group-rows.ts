@@ -4,32 +4,42 @@ import {
   checkInteger,
   checkOptions,
   groupSizes,
+  idsOf,
   makeColumn,
   makeSeries,
-  renumber,
-  rowsOfMask,
+  perArrayType,
+  scatterInto,
+  sequence,
   takeRows,
+  unclearedArray,
 } from '@blockframe/core/kit';
-import type { Distinct } from '@blockframe/core/kit';
+import type { Column, GroupIds } from '@blockframe/core/kit';
+import { integerColumn } from './aggregate.ts';
 import { flag } from './checks.ts';
 import { groupingOf } from './grouping.ts';
 
-/** For each row, the number of its group's rows before it, or after it; -1 if it has no group. */
-function placesInGroups({ ids, firsts }: Distinct, fromStart: boolean): Int32Array {
-  const seen = new Int32Array(firsts.length);
-  const places = new Int32Array(ids.length);
-  const step = fromStart ? 1 : -1;
-  for (let row = fromStart ? 0 : ids.length - 1; row >= 0 && row < ids.length; row += step) {
-    places[row] = ids[row] < 0 ? -1 : seen[ids[row]]++;
-  }
-  return places;
-}
+// In these loops group g has slot g + 1, and slot 0 is for the rows with no group.
 
-function numberSeries<P>({ frame }: GroupByData<unknown, P>, numbers: Int32Array): Series<number, P> {
-  const values = new Float64Array(numbers.length);
-  for (let row = 0; row < values.length; row++) values[row] = numbers[row] < 0 ? NaN : numbers[row];
-  return makeSeries(frame, makeColumn({ dtype: 'int64', values }), frame.labels) as Series<number, P>;
-}
+/** Gives each row the number in its group's slot, which then moves by `step`. */
+const countOff = /* @__PURE__ */ perArrayType((ids: GroupIds, next: Float64Array, step: number, into: Float64Array) => {
+  for (let row = 0; row < ids.length; row++) next[ids[row] + 1] = (into[row] = next[ids[row] + 1]) + step;
+  return into;
+});
+
+/** Fills `rows` with the first rows of each group, or the last, as many as its slot of `wanted` says. */
+const pickEnds = /* @__PURE__ */ perArrayType((ids: GroupIds, wanted: Int32Array, step: number, rows: Int32Array) => {
+  let row = step > 0 ? 0 : ids.length - 1;
+  for (let at = step > 0 ? 0 : rows.length - 1; at >= 0 && at < rows.length; row += step) {
+    if (wanted[ids[row] + 1] === 0) continue;
+    wanted[ids[row] + 1]--;
+    rows[at] = row;
+    at += step;
+  }
+  return rows;
+});
+
+const rowSeries = <P>({ frame }: GroupByData<unknown, P>, column: Column): Series<number, P> =>
+  makeSeries(frame, column, frame.labels) as Series<number, P>;
 
 /**
  * Numbers the rows of each group from 0.
@@ -40,7 +50,17 @@ export function cumcount<P>(
   options: { ascending?: boolean } = {},
 ): Series<number, P> {
   checkOptions('cumcount', options, ['ascending']);
-  return numberSeries(grouped, placesInGroups(groupingOf(grouped).groups, flag('ascending', options.ascending, true)));
+  const ascending = flag('ascending', options.ascending, true);
+  const { groups, count } = groupingOf(grouped);
+  const next = new Float64Array(count + 1).fill(NaN, 0, 1);
+  if (!ascending)
+    next.set(
+      groupSizes(groups).map((size) => size - 1),
+      1,
+    );
+  const ids = idsOf(groups);
+  const values = countOff(ids, next, ascending ? 1 : -1, unclearedArray(Float64Array, ids.length));
+  return rowSeries(grouped, makeColumn({ dtype: 'int64', values }));
 }
 
 /**
@@ -48,20 +68,21 @@ export function cumcount<P>(
  * @example ngroup(groupby(df, 'user'))
  */
 export function ngroup<P>(grouped: GroupByData<unknown, P>): Series<number, P> {
-  const { groups, order } = groupingOf(grouped);
-  return numberSeries(grouped, renumber(groups.ids.slice(), order));
+  const grouping = groupingOf(grouped);
+  const { count, order } = grouping;
+  return rowSeries(grouped, grouping.spread(integerColumn(scatterInto(new Int32Array(count), sequence(count), order))));
 }
 
 function endRows(grouped: GroupByData, n: number, fromStart: boolean): FrameData {
   checkInteger('n', n);
   const { groups } = groupingOf(grouped);
-  const { ids } = groups;
-  const places = placesInGroups(groups, fromStart);
-  const limits = n < 0 ? groupSizes(groups).map((size) => Math.max(size + n, 0)) : null;
-  const kept = new Uint8Array(ids.length);
-  for (let row = 0; row < ids.length; row++)
-    kept[row] = +(ids[row] >= 0 && places[row] < (limits ? limits[ids[row]] : n));
-  return takeRows(grouped.frame, rowsOfMask(kept));
+  const sizes = groupSizes(groups);
+  const wanted = new Int32Array(sizes.length + 1);
+  let total = 0;
+  for (let id = 0; id < sizes.length; id++) {
+    total += wanted[id + 1] = n < 0 ? Math.max(sizes[id] + n, 0) : Math.min(sizes[id], n);
+  }
+  return takeRows(grouped.frame, pickEnds(idsOf(groups), wanted, fromStart ? 1 : -1, new Int32Array(total)));
 }
 
 /**

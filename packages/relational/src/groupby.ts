@@ -55,7 +55,8 @@ export function selectInGroups(grouped: GroupByData, ...names: OneOrMore<string>
  * @example getGroup(groupby(df, 'city'), 'Oslo')
  */
 export function getGroup<S, P>(grouped: GroupByData<S, P>, key: unknown): Frame<S, P> {
-  const { keys, members } = groupingOf(grouped);
+  const grouping = groupingOf(grouped);
+  const { keys } = grouping;
   const parts: unknown[] = keys.length > 1 && Array.isArray(key) ? key : [key];
   const matches = parts.length === keys.length ? keys.map((column, k) => membership(column, [parts[k]])) : [];
   const id = matches[0]?.findIndex((_, group) => matches.every((match) => match[group])) ?? -1;
@@ -63,5 +64,5 @@ export function getGroup<S, P>(grouped: GroupByData<S, P>, key: unknown): Frame<
     const message = `No group by ${grouped.keys.map(quote).join(', ')} has the key ${parts.map(quote).join(', ')}. size() lists the keys.`;
     throw new BlockframeError('UNKNOWN_GROUP', message);
   }
-  return takeRows(grouped.frame, members.rows.subarray(members.starts[id], members.starts[id + 1])) as Frame<S, P>;
+  return takeRows(grouped.frame, grouping.rowsOf(id)) as Frame<S, P>;
 }

@@ -2,9 +2,14 @@ import type { GroupByData, Table } from '@blockframe/core';
 import {
   columnsOf,
   groupRows,
+  idPositions,
+  idsOf,
   kernelsOf,
+  perArrayType,
+  takeColumn,
   orderOfGroups,
   rowsByGroup,
+  rowsOfMask,
   sequence,
   sliceColumn,
   sliceLabels,
@@ -12,8 +17,14 @@ import {
   takeRows,
   withColumns,
 } from '@blockframe/core/kit';
-import type { Column, Distinct, GroupOptions } from '@blockframe/core/kit';
+import type { Column, Distinct, GroupIds, GroupOptions, Positions } from '@blockframe/core/kit';
 import { columnsNamed } from './names.ts';
+
+const lookUpSlots = /* @__PURE__ */ perArrayType((ids: GroupIds, bySlot: Uint8Array) => {
+  const mask = new Uint8Array(ids.length);
+  for (let row = 0; row < ids.length; row++) mask[row] = bySlot[ids[row] + 1];
+  return mask;
+});
 
 /**
  * The groups of a frame. Their ids go by first appearance even when they are sorted, because it is
@@ -25,6 +36,8 @@ export class Grouping {
   private readonly sort: boolean;
   private readonly kernels: GroupOptions['kernels'];
   private sorted: Int32Array | undefined;
+  private positions: Positions | undefined;
+  private searched = false;
   private listed: ReturnType<typeof rowsByGroup> | undefined;
 
   constructor(keys: readonly Column[], sort: boolean, options: GroupOptions) {
@@ -50,6 +63,27 @@ export class Grouping {
   /** Group `id` is `rows[starts[id] .. starts[id + 1]]`. */
   get members(): ReturnType<typeof rowsByGroup> {
     return (this.listed ??= rowsByGroup(this.groups));
+  }
+
+  /** One group's rows. The first call searches for them, and later ones list all the groups. */
+  rowsOf(id: number): Int32Array {
+    const searches = !this.searched && !this.listed;
+    this.searched = true;
+    if (searches) return rowsOfMask(this.mark(new Uint8Array(this.count).fill(1, id, id + 1)));
+    const { rows, starts } = this.members;
+    return rows.subarray(starts[id], starts[id + 1]);
+  }
+
+  /** Gives each row its group's value, from a column with a row for each id, and a row with no group a gap. */
+  spread(column: Column): Column {
+    return takeColumn(column, (this.positions ??= idPositions(this.groups)));
+  }
+
+  /** `spread` for a mask, in which a row with no group gets 0. */
+  mark(mask: Uint8Array): Uint8Array {
+    const bySlot = new Uint8Array(mask.length + 1);
+    bySlot.set(mask, 1);
+    return lookUpSlots(idsOf(this.groups), bySlot);
   }
 
   /** The keys, a row an id. */

@@ -10,10 +10,12 @@ import {
   eachColumn,
   encodeColumn,
   encodeCustom,
+  holdsNaN,
   isFrame,
   isMissing,
   isRecord,
   isSeries,
+  isText,
   isTypedArray,
   isWellFormed,
   kernelsOf,
@@ -28,7 +30,8 @@ import {
   valuesOf,
 } from '@blockframe/core/kit';
 import type { Column, ColumnKernels } from '@blockframe/core/kit';
-import { kindOf, matchKeys } from './match-keys.ts';
+import { condensed, kindOf, matchKeys } from './match-keys.ts';
+import { candidatesAmong } from './text-sieve.ts';
 
 export type Members<T = unknown> =
   readonly (T | null | undefined)[] | ReadonlySet<T | null> | SeriesData<T> | (ArrayBufferView & ArrayLike<T>);
@@ -58,22 +61,25 @@ function columnsLike(like: Column, members: readonly unknown[]): Column[] {
 
 /** 1 for each value of a dense column that one of `parts` has. */
 function findAmong(parts: readonly Column[], values: Column, kernels?: ColumnKernels): Uint8Array {
-  const found = new Uint8Array(values.length);
-  const few = kernels?.distinct(values, 'shortIds');
-  if (few?.shortIds) {
-    const { shortIds, firsts } = few;
-    // Each distinct value is looked up once, after a gap, whose id is -1.
-    const rows = new Int32Array(firsts.length + 1).fill(-1);
-    rows.set(firsts, 1);
-    const answers = findAmong(parts, takeColumn(values, rows));
-    for (let i = 0; i < found.length; i++) found[i] = answers[shortIds[i] + 1];
-    return found;
-  }
+  const rows =
+    isText(values.values) &&
+    parts.length === 1 &&
+    isText(parts[0].values) &&
+    candidatesAmong(parts[0].values, values.values);
+  if (rows)
+    return scatterInto(new Uint8Array(values.length), findExactly(parts, takeColumn(values, rows), kernels), rows);
+  return findExactly(parts, values, kernels);
+}
+
+function findExactly(parts: readonly Column[], values: Column, kernels?: ColumnKernels): Uint8Array {
+  const few = condensed(values, kernels);
+  const sought = few ? few.values : values;
+  const found = new Uint8Array(sought.length);
   for (const part of parts) {
-    const { sought } = matchKeys([part], [values], kernels);
-    for (let i = 0; i < found.length; i++) found[i] |= ~sought[i] >>> 31;
+    const ids = matchKeys([part], [sought], kernels).sought;
+    for (let i = 0; i < found.length; i++) found[i] |= ~ids[i] >>> 31;
   }
-  return found;
+  return few ? takeValues(found, few.places) : found;
 }
 
 /** 1 for each row whose value is among the members. */
@@ -86,7 +92,7 @@ export function membership(column: Column, members: unknown, kernels?: ColumnKer
   const wantsGaps = list ? list.some(isMissing) : countPresent(given!) < given!.length;
   const parts = (list ? columnsLike(column, list) : [given!]).filter((part) => part.length > 0);
   // A NaN among the values is a gap too, and matches this one.
-  if (list && wantsGaps) parts.push(columnFromValues([null]));
+  if (list && wantsGaps && holdsNaN(column)) parts.push(columnFromValues([null]));
   const found = findAmong(parts, valuesOf(column), kernels);
   const entries = column.codes ? takeValues(found, column.codes) : found;
   if (!column.presence) return entries;

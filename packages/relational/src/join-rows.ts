@@ -1,20 +1,25 @@
-import { groupSizes, rowsByGroup, sortedGroups } from '@blockframe/core/kit';
-import type { Column, ColumnKernels, Distinct } from '@blockframe/core/kit';
+import { rowsByGroup, sortedGroups, takeValues, unclearedArray } from '@blockframe/core/kit';
+import type { Column, ColumnKernels, Positions } from '@blockframe/core/kit';
 import { checkRowLimit } from './checks.ts';
-import { matchKeys, stackKeys } from './match-keys.ts';
+import { condensed, matchKeys, stackKeys } from './match-keys.ts';
 
-/** For each row of a merge, its row in either table, or -1. Null stands for all of a table's rows, in order. */
-export type RowPairs = readonly [Int32Array | null, Int32Array | null];
+/** The takes, one after another, that turn a table's rows into those of a merge. A row of -1 gives gaps. */
+export type Takes = readonly Positions[];
+export type RowPairs = readonly [Takes, Takes];
+
+/** For each row of the merge, its row in the table, or -1. There must be a take. */
+export const rowsOf = (takes: Takes): Positions => takes.reduce((rows, next) => takeValues(rows, next));
 
 function allocatePairs(count: number): [Int32Array, Int32Array] {
   const wayOut = 'Keys that repeat on both sides multiply, missing ones too: drop duplicates or add a key.';
   checkRowLimit('merge', count, wayOut);
-  return [new Int32Array(count), new Int32Array(count)];
+  return [unclearedArray(Int32Array, count), unclearedArray(Int32Array, count)];
 }
 
 function matchedOnly(partners: Int32Array): RowPairs {
   let count = 0;
   for (let row = 0; row < partners.length; row++) count += ~partners[row] >>> 31;
+  if (count === partners.length) return [[], [partners]];
   const [rows, others] = allocatePairs(count);
   // Every row is written and only a matched one advances, which leaves no branch to mispredict.
   for (let row = 0, next = 0; next < count; row++) {
@@ -22,7 +27,7 @@ function matchedOnly(partners: Int32Array): RowPairs {
     others[next] = partners[row];
     next += ~partners[row] >>> 31;
   }
-  return [rows, others];
+  return [[rows], [others]];
 }
 
 /** Pairs each row of the leading table, in order, with its matches in the other. */
@@ -32,9 +37,13 @@ export function leadingPairs(
   keepUnmatched: boolean,
   kernels?: ColumnKernels,
 ): RowPairs {
-  const { known, count, sought, complete } = matchKeys(other, leading, kernels);
+  const few = leading.length === 1 && condensed(leading[0], kernels);
+  const { known, count, complete, sought: ids } = matchKeys(other, few ? [few.values] : leading, kernels);
+  const takes = few ? [ids, few.places] : [ids];
   // Ids go by first appearance, so the id of a key that never repeats is its row.
-  if (count === known.length) return complete || keepUnmatched ? [null, sought] : matchedOnly(sought);
+  if (count === known.length && (complete || keepUnmatched)) return [[], takes];
+  const sought = rowsOf(takes) as Int32Array;
+  if (count === known.length) return matchedOnly(sought);
   const { rows: members, starts } = rowsByGroup({ ids: known, firsts: known.subarray(0, count) });
   let total = 0;
   for (let row = 0; row < sought.length; row++) {
@@ -53,7 +62,36 @@ export function leadingPairs(
       others[next++] = -1;
     }
   }
-  return [rows, others];
+  return [[rows], [others]];
+}
+
+type Members = ReturnType<typeof rowsByGroup>;
+
+/** Each left row of a group with each right one. A side with none has `keepRight` or `keepLeft` rows of -1. */
+function pairGroups(lefts: Members, rights: Members, keepLeft: number, keepRight: number): RowPairs {
+  const count = lefts.starts.length - 1;
+  let total = 0;
+  for (let id = 0; id < count; id++) {
+    total +=
+      (lefts.starts[id + 1] - lefts.starts[id] || keepRight) * (rights.starts[id + 1] - rights.starts[id] || keepLeft);
+  }
+  const [leftRows, rightRows] = allocatePairs(total);
+  for (let id = 0, next = 0; id < count; id++) {
+    const leftStart = lefts.starts[id];
+    const rightStart = rights.starts[id];
+    const leftSize = lefts.starts[id + 1] - leftStart;
+    const rightSize = rights.starts[id + 1] - rightStart;
+    const height = leftSize || keepRight;
+    const width = rightSize || keepLeft;
+    for (let i = 0; i < height; i++) {
+      const row = leftSize ? lefts.rows[leftStart + i] : -1;
+      for (let j = 0; j < width; j++) {
+        leftRows[next] = row;
+        rightRows[next++] = rightSize ? rights.rows[rightStart + j] : -1;
+      }
+    }
+  }
+  return [[leftRows], [rightRows]];
 }
 
 /** Pairs the rows key by key, in key order. `keepLeft` and `keepRight` keep a side's unmatched rows. */
@@ -66,31 +104,9 @@ export function sortedPairs(
 ): RowPairs {
   const stacked = left.flatMap((key, k) => stackKeys(key, right[k]));
   const { ids, firsts } = sortedGroups(stacked, { kernels });
-  const lefts: Distinct = { ids: ids.subarray(0, left[0].length), firsts };
+  const lefts = rowsByGroup({ ids: ids.subarray(0, left[0].length), firsts });
   const rights = rowsByGroup({ ids: ids.subarray(left[0].length), firsts });
-  const leftSizes = groupSizes(lefts);
-  const places = new Int32Array(firsts.length);
-  let total = 0;
-  for (let id = 0; id < places.length; id++) {
-    places[id] = total;
-    total += (leftSizes[id] || +keepRight) * (rights.starts[id + 1] - rights.starts[id] || +keepLeft);
-  }
-  const [leftRows, rightRows] = allocatePairs(total);
-  const pair = (row: number, id: number): void => {
-    const end = rights.starts[id + 1];
-    let at = rights.starts[id];
-    if (at === end && keepLeft) {
-      leftRows[places[id]] = row;
-      rightRows[places[id]++] = -1;
-    }
-    for (; at < end; at++) {
-      leftRows[places[id]] = row;
-      rightRows[places[id]++] = rights.rows[at];
-    }
-  };
-  for (let row = 0; row < lefts.ids.length; row++) pair(row, ids[row]);
-  if (keepRight) for (let id = 0; id < places.length; id++) if (leftSizes[id] === 0) pair(-1, id);
-  return [leftRows, rightRows];
+  return pairGroups(lefts, rights, +keepLeft, +keepRight);
 }
 
 export function crossPairs(leftLength: number, rightLength: number): RowPairs {
@@ -102,5 +118,5 @@ export function crossPairs(leftLength: number, rightLength: number): RowPairs {
       rightRows[next++] = other;
     }
   }
-  return [leftRows, rightRows];
+  return [[leftRows], [rightRows]];
 }

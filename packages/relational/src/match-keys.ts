@@ -1,17 +1,20 @@
 import {
   concatColumns,
   countPresent,
+  groupGaps,
   groupRows,
+  holdsNaN,
   isNumeric,
   layoutOf,
   makeColumn,
   mapValues,
   takeColumn,
+  valuesOf,
   TICKS_PER_MS,
   ticksToMs,
   toDoubles,
 } from '@blockframe/core/kit';
-import type { BigIntArray, Column, ColumnKernels } from '@blockframe/core/kit';
+import type { BigIntArray, Column, ColumnKernels, Positions } from '@blockframe/core/kit';
 
 /** Keys can be equal only if they are of one kind. */
 export const kindOf = ({ custom, dtype }: Column): string => custom?.name ?? (isNumeric(dtype) ? 'number' : dtype);
@@ -50,6 +53,20 @@ export function stackKeys(first: Column, second: Column): Column[] {
   return [concatColumns(nearest), concatColumns(sides.map(remainders))];
 }
 
+/** A column with few values as those and each row's place among them, if that comes cheap. Each is then matched once. */
+export function condensed(column: Column, kernels?: ColumnKernels): { values: Column; places: Positions } | undefined {
+  const { codes, presence, length } = column;
+  if (presence) return undefined;
+  if (codes) return column.values.length <= length ? { values: valuesOf(column), places: codes } : undefined;
+  const few = kernels?.distinct(column, 'shortIds');
+  if (!few?.shortIds) return undefined;
+  const { shortIds, firsts } = holdsNaN(column) ? groupGaps(few) : few;
+  return {
+    values: takeColumn(column, firsts),
+    places: new Uint16Array(shortIds!.buffer, shortIds!.byteOffset, length),
+  };
+}
+
 /** The rows of two tables, numbered by key. */
 export interface Matches {
   /** The known table's keys get the ids below `count`, in order of first appearance. */
@@ -81,7 +98,7 @@ export function matchKeys(
 }
 
 /** For each row, the key of the left table's row or, where that is -1, of the right table's. */
-export function eitherKey(left: Column, leftRows: Int32Array, right: Column, rightRows: Int32Array): Column {
+export function eitherKey(left: Column, leftRows: Positions, right: Column, rightRows: Positions): Column {
   if (!leftRows.includes(-1)) return takeColumn(left, leftRows);
   const rightOnly = new Int32Array(leftRows.length);
   const rows = new Int32Array(leftRows.length);

@@ -19,8 +19,8 @@ import {
 } from '@blockframe/core/kit';
 import type { Column, ColumnKernels } from '@blockframe/core/kit';
 import { flag } from './checks.ts';
-import { crossPairs, leadingPairs, sortedPairs } from './join-rows.ts';
-import type { RowPairs } from './join-rows.ts';
+import { crossPairs, leadingPairs, rowsOf, sortedPairs } from './join-rows.ts';
+import type { RowPairs, Takes } from './join-rows.ts';
 import { areComparable, eitherKey } from './match-keys.ts';
 import { columnsNamed, nameList, otherNames } from './names.ts';
 import type { OneOrMore } from './names.ts';
@@ -78,8 +78,8 @@ function checkComparable(left: Side, right: Side): void {
   throw new BlockframeError('BAD_DTYPE', message, { column: left.names[k] });
 }
 
-function checkUnique({ label, names, keys }: Side, relation: string): void {
-  const { ids, firsts } = groupRows(keys);
+function checkUnique({ label, names, keys }: Side, relation: string, kernels?: ColumnKernels): void {
+  const { ids, firsts } = groupRows(keys, { kernels });
   if (firsts.length === ids.length) return;
   const row = ids.findIndex((id, i) => id !== i);
   const key = keys.map((column, k) => `${quote(names[k])} = ${quote(valueAt(column, row))}`).join(', ');
@@ -94,8 +94,8 @@ function pairRows(
   kernels?: ColumnKernels,
 ): RowPairs {
   checkComparable(left, right);
-  if (/^(1|one)/.test(validate)) checkUnique(left, validate);
-  if (/(1|one)$/.test(validate)) checkUnique(right, validate);
+  if (/^(1|one)/.test(validate)) checkUnique(left, validate, kernels);
+  if (/(1|one)$/.test(validate)) checkUnique(right, validate, kernels);
   const sorted = flag('sort', sort, false) || how === 'outer';
   const [leading, other] = how === 'right' ? [right.keys, left.keys] : [left.keys, right.keys];
   const pairs = sorted
@@ -104,7 +104,8 @@ function pairRows(
   return how === 'right' ? [pairs[1], pairs[0]] : pairs;
 }
 
-function indicatorColumn([leftRows, rightRows]: RowPairs, length: number): Column {
+function indicatorColumn(pairs: RowPairs, length: number): Column {
+  const [leftRows, rightRows] = pairs.map((takes) => takes.length > 0 && rowsOf(takes));
   const codes = new Uint8Array(length);
   for (let i = 0; i < length; i++) codes[i] = leftRows && leftRows[i] < 0 ? 1 : rightRows && rightRows[i] < 0 ? 0 : 2;
   return makeColumn({ ...columnFromValues(['left_only', 'right_only', 'both']), codes, categorical: true });
@@ -149,9 +150,9 @@ export function merge<P>(
           kernelsOf(left),
         );
   const [leftRows, rightRows] = pairs;
-  const { length } = leftRows ?? rightRows!;
-  const taken = (frame: FrameData, names: readonly string[], rows: Int32Array | null): Column[] =>
-    rows ? takeColumns(columnsNamed(frame, names), rows) : columnsNamed(frame, names);
+  const { length } = leftRows.at(-1) ?? rightRows.at(-1)!;
+  const taken = (frame: FrameData, names: readonly string[], takes: Takes): Column[] =>
+    takes.reduce((columns, rows) => takeColumns(columns, rows), columnsNamed(frame, names));
 
   const sharedKeys = leftKeys.filter((name, k) => name === rightKeys[k]);
   const fromEither = how === 'right' || how === 'outer' ? sharedKeys : [];
@@ -159,7 +160,7 @@ export function merge<P>(
   const keyColumn = (name: string): Column =>
     how === 'right'
       ? taken(right, [name], rightRows)[0]
-      : eitherKey(columnNamed(left, name), leftRows!, columnNamed(right, name), rightRows!);
+      : eitherKey(columnNamed(left, name), rowsOf(leftRows), columnNamed(right, name), rowsOf(rightRows));
   const rightNames = otherNames(right, sharedKeys);
   const data = [
     ...left.columns.map((name) => (fromEither.includes(name) ? keyColumn(name) : fromLeft.next().value!)),

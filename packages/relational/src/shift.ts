@@ -4,11 +4,19 @@ import {
   checkInteger,
   checkOptions,
   chooseRows,
+  idsOf,
   isMissing,
+  makeColumn,
+  perArrayType,
   scalarColumn,
+  sequence,
+  storageOf,
   takeColumns,
+  typeOfArray,
+  unclearedArray,
   withColumns,
 } from '@blockframe/core/kit';
+import type { Column, GroupIds, NumberArray } from '@blockframe/core/kit';
 import { groupingOf } from './grouping.ts';
 import type { Grouping } from './grouping.ts';
 import { valueNames } from './outputs.ts';
@@ -18,20 +26,32 @@ export interface ShiftOptions {
   fillValue?: unknown;
 }
 
+/** Gives each row what the one before it in its group had. Group g has slot g + 1 of `latest`, and slot 0 stays. */
+const passOn = /* @__PURE__ */ perArrayType(
+  <A extends NumberArray>(into: A, from: A, ids: GroupIds, latest: A, backwards: boolean): A => {
+    const step = backwards ? -1 : 1;
+    const gap = latest[0];
+    for (let i = 0, row = backwards ? ids.length - 1 : 0; i < ids.length; i++, row = (row + step) | 0) {
+      const slot = ids[row] + 1;
+      into[row] = slot === 0 ? gap : latest[slot];
+      latest[slot] = from[row];
+    }
+    return into;
+  },
+);
+
+/** A shift by one row, which needs no list of each group's rows. */
+function shiftOnce<A extends NumberArray>(values: A, gap: number, grouping: Grouping, periods: number): A {
+  const type = typeOfArray(values);
+  const latest = new type(grouping.count + 1).fill(gap) as A;
+  return passOn(unclearedArray(type, values.length), values, idsOf(grouping.groups), latest, periods < 0);
+}
+
 /** For each row, the one `periods` before it in its group, or -1. */
 function sourcesInGroups(grouping: Grouping, periods: number): Int32Array {
   const { ids } = grouping.groups;
+  if (Math.abs(periods) === 1) return shiftOnce(sequence(ids.length), -1, grouping, periods);
   const sources = new Int32Array(ids.length).fill(-1);
-  if (periods === 1) {
-    // The usual case needs no list of each group's rows.
-    const latest = new Int32Array(grouping.count).fill(-1);
-    for (let row = 0; row < ids.length; row++) {
-      if (ids[row] < 0) continue;
-      sources[row] = latest[ids[row]];
-      latest[ids[row]] = row;
-    }
-    return sources;
-  }
   const { rows, starts } = grouping.members;
   const next = starts.slice();
   for (let row = 0; row < ids.length; row++) {
@@ -42,6 +62,9 @@ function sourcesInGroups(grouping: Grouping, periods: number): Int32Array {
   }
   return sources;
 }
+
+const isPlainDoubles = (column: Column): boolean =>
+  storageOf(column) === 'dense' && column.values instanceof Float64Array;
 
 const valuesOfGroups = (grouped: GroupByData): FrameData =>
   select(grouped.frame as FrameData<OpenSchema>, valueNames(grouped));
@@ -57,8 +80,14 @@ export function shift<P>(
 ): Frame<OpenSchema, P> {
   checkOptions('shift', options, ['fillValue']);
   const grouping = groupingOf(grouped);
-  const sources = sourcesInGroups(grouping, checkInteger('periods', periods));
+  checkInteger('periods', periods);
   const values = valuesOfGroups(grouped);
+  if (Math.abs(periods) === 1 && isMissing(options.fillValue) && values.data.every(isPlainDoubles)) {
+    const move = (column: Column): Column =>
+      makeColumn({ ...column, values: shiftOnce(column.values as Float64Array, NaN, grouping, periods) });
+    return withColumns(values, values.data.map(move)) as Frame<OpenSchema, P>;
+  }
+  const sources = sourcesInGroups(grouping, periods);
   let moved = takeColumns(values.data, sources);
   if (!isMissing(options.fillValue)) {
     const { ids } = grouping.groups;

@@ -41,7 +41,7 @@ function transformByFunction(series: SeriesData, grouping: Grouping, change: (va
     }
     return result;
   });
-  if (!results.some(isList)) return takeColumn(columnFromValues(results), grouping.groups.ids);
+  if (!results.some(isList)) return grouping.spread(columnFromValues(results));
   const { rows, starts } = grouping.members;
   const parts = results.map((result, id) =>
     isList(result)
@@ -58,7 +58,7 @@ function transformColumn(series: SeriesData, grouping: Grouping, { aggfunc, opti
   if (typeof aggfunc === 'function') return transformByFunction(series, grouping, aggfunc);
   const cumulative = CUMULATIVES.find((name) => name === aggfunc);
   if (cumulative) return cumulateGroups(cumulative, series, grouping.groups, options);
-  return takeColumn(reduceByGroup(series, grouping, aggfunc, options), grouping.groups.ids);
+  return grouping.spread(reduceByGroup(series, grouping, aggfunc, options));
 }
 
 /**

@@ -36,7 +36,11 @@ function bigintDigits({ values, dtype }: Column): Digits {
 function alphabetOf({ chunks }: Text): { letters: Uint8Array; base: number } {
   const letters = new Uint8Array(256);
   for (const { bytes, offsets } of chunks) {
-    for (let at = offsets[0], end = offsets[offsets.length - 1]; at < end; at++) letters[bytes[at]] = 1;
+    const end = offsets[offsets.length - 1];
+    let at = offsets[0];
+    for (; at < end - 3; at += 4)
+      letters[bytes[at]] = letters[bytes[at + 1]] = letters[bytes[at + 2]] = letters[bytes[at + 3]] = 1;
+    for (; at < end; at++) letters[bytes[at]] = 1;
   }
   let base = 1;
   for (let byte = 0; byte < 256; byte++) if (letters[byte]) letters[byte] = base++;
@@ -73,8 +77,16 @@ function nextTie(keys: Float64Array, start: number): number {
   return keys.length;
 }
 
-/** The stable order of a dense column of text or bigints: by the first digit, then each tie by the next. */
-export function orderByDigits(values: Column, ascending: boolean, kernels?: ColumnKernels): Int32Array {
+/**
+ * The stable order of a dense column of text or bigints: by the first digit, then each tie by the next.
+ * `repeats` gets a 1 at each place whose value equals the one before.
+ */
+export function orderByDigits(
+  values: Column,
+  ascending: boolean,
+  kernels?: ColumnKernels,
+  repeats?: Uint8Array,
+): Int32Array {
   const compare = valueComparator(values);
   const sign = ascending ? 1 : -1;
   const order = sequence(values.length);
@@ -89,6 +101,7 @@ export function orderByDigits(values: Column, ascending: boolean, kernels?: Colu
         for (; at > start && sign * compare(order[at - 1], position) > 0; at--) order[at] = order[at - 1];
         order[at] = position;
       }
+      if (repeats) for (let i = start + 1; i < end; i++) repeats[i] = +(compare(order[i - 1], order[i]) === 0);
       continue;
     }
     digits ??= ArrayBuffer.isView(values.values) ? bigintDigits(values) : textDigits(values.values as Text);
@@ -98,6 +111,7 @@ export function orderByDigits(values: Column, ascending: boolean, kernels?: Colu
     for (let from = nextTie(keys, 0), to; from < keys.length; from = nextTie(keys, to)) {
       for (to = from + 2; to < keys.length && keys[to] === keys[from];) to++;
       if (!digits.isLast(keys[from], level)) ties.push([start + from, start + to, level + 1]);
+      else repeats?.fill(1, start + from + 1, start + to);
     }
   }
   return order;

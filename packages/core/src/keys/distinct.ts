@@ -19,6 +19,24 @@ export interface Distinct {
   readonly order?: Int32Array;
 }
 
+export type GroupIds = Int32Array | Int16Array;
+
+/** The ids in the narrowest array that has them. */
+export const idsOf = (groups: Distinct): GroupIds => groups.shortIds ?? groups.ids;
+
+/** A numbering from ids of either width. */
+export function distinctOf(ids: GroupIds, firsts: Int32Array): Distinct {
+  if (ids instanceof Int32Array) return { ids, firsts };
+  let wide: Int32Array | undefined;
+  return {
+    get ids() {
+      return (wide ??= new Int32Array(ids));
+    },
+    firsts,
+    shortIds: ids,
+  };
+}
+
 /** The bounds of numbers that are all whole, NaN aside; else null. */
 const wholeBounds = /* @__PURE__ */ perArrayType((numbers: NumberArray, signedZeros: boolean) => {
   let min = Infinity;

@@ -1,25 +1,32 @@
+import { perArrayType } from '../codegen.ts';
 import { holdsNaN, makeColumn, valuesOf } from '../column/column.ts';
-import type { Column } from '../column/column.ts';
+import type { Column, Positions } from '../column/column.ts';
 import { presentRows } from '../column/presence.ts';
-import { scatterInto, takeValues } from '../column/values.ts';
+import { scatterInto, takeValues, typeOfArray } from '../column/values.ts';
+import { toNumbers } from '../column/read.ts';
 import { DTYPES } from '../dtypes.ts';
 import type { ColumnKernels } from '../engine/kernels.ts';
-import { distinctValues, firstAppearances, numberByWords, suitsTable } from './distinct.ts';
-import type { Distinct } from './distinct.ts';
+import { distinctOf, distinctValues, firstAppearances, idsOf, numberByWords, suitsTable } from './distinct.ts';
+import type { Distinct, GroupIds } from './distinct.ts';
 
 /** Numbers the rows by their value, in order of first appearance and in any storage. A gap gets -1. */
 export function factorize(column: Column, kernels?: ColumnKernels): Distinct {
-  const { codes, presence } = column;
-  // A float dictionary may hold both zeros, which are one key.
-  const keys =
-    codes && DTYPES[column.dtype].kind === 'float' ? takeValues(distinctValues(valuesOf(column)).ids, codes) : codes;
-  const dense = keys ? makeColumn({ dtype: 'float64', values: keys }) : valuesOf(column);
+  const { presence } = column;
+  let { codes } = column;
+  if (codes && DTYPES[column.dtype].kind === 'float') {
+    // The two zeros are one key, and the only equal values that a dictionary can hold.
+    const numbers = toNumbers(valuesOf(column));
+    const [zero, other] = [numbers.indexOf(0), numbers.lastIndexOf(0)];
+    if (zero < other) codes = codes.map((code) => (code === other ? zero : code));
+  }
+  const dense = codes ? makeColumn({ dtype: 'float64', values: codes }) : valuesOf(column);
   const entries = kernels?.distinct(dense) ?? distinctValues(dense);
+  const ids = idsOf(entries);
   // The order of codes says nothing about that of their values.
-  if (!presence) return keys && !entries.shortIds ? { ids: entries.ids, firsts: entries.firsts } : entries;
+  if (!presence) return codes ? distinctOf(ids, entries.firsts) : entries;
   const rows = presentRows(presence);
-  const ids = scatterInto(new Int32Array(column.length).fill(-1), entries.ids, rows);
-  return { ids, firsts: takeValues(rows, entries.firsts) };
+  const gaps = new (typeOfArray(ids))(column.length).fill(-1);
+  return distinctOf(scatterInto(gaps, ids, rows), takeValues(rows, entries.firsts));
 }
 
 export interface GroupOptions {
@@ -28,26 +35,64 @@ export interface GroupOptions {
   kernels?: ColumnKernels;
 }
 
-/** Numbers the pairs of two numberings, over the ids of `inner`. With no `outer`, it makes the gaps a group. */
-function combine(outer: Distinct | null, { ids, firsts }: Distinct, dropna?: boolean): Distinct {
-  const outerIds = outer?.ids;
-  const width = firsts.length + 1;
-  const span = (outer?.firsts.length ?? 1) * width;
-  const table = suitsTable(span, ids.length) ? new Int32Array(span) : null;
-  const pairs = new Int32Array(table ? 0 : 2 * ids.length);
+const insertGapId = /* @__PURE__ */ perArrayType((ids: GroupIds, gapId: number) => {
+  for (let row = 0; row < ids.length; row++) ids[row] += +(ids[row] >= gapId) + ((ids[row] >> 31) & (gapId + 1));
+});
+
+/** Makes the gaps a group. It overwrites the ids. */
+export function groupGaps(groups: Distinct): Distinct {
+  const ids = idsOf(groups);
+  const row = ids.indexOf(-1);
+  if (row < 0) return groups;
+  const firsts = new Int32Array(groups.firsts.length + 1);
+  let id = firsts.length - 1;
+  firsts.set(groups.firsts);
+  for (; id > 0 && firsts[id - 1] > row; id--) firsts[id] = firsts[id - 1];
+  firsts[id] = row;
+  insertGapId(ids, id);
+  return distinctOf(ids, firsts);
+}
+
+/**
+ * Gives equal pairs equal places, written over `ids`, and returns their limit. A pair takes the place of its
+ * id in `major` if that id first came with the same partner, so only the others are hashed.
+ */
+function placePairs({ ids, firsts }: Distinct, minor: Int32Array, dropna?: boolean): number {
+  const partners = takeValues(minor, firsts);
+  const rows = new Int32Array(ids.length);
+  const pairs = new Int32Array(2 * ids.length);
   let count = 0;
   for (let row = 0; row < ids.length; row++) {
-    const first = outerIds ? outerIds[row] : 0;
-    const second = ids[row];
-    if (dropna && (first | second) < 0) ids[row] = -1;
-    else if (table) ids[row] = (table[first * width + second + 1] ||= ++count) - 1;
-    else {
-      pairs[2 * row] = first;
-      pairs[2 * row + 1] = second;
-      ids[row] = 0;
+    const id = ids[row];
+    if (dropna && (id | minor[row]) < 0) ids[row] = -1;
+    else if (id < 0 || partners[id] !== minor[row]) {
+      pairs[2 * count] = id;
+      pairs[2 * count + 1] = minor[row];
+      rows[count++] = row;
     }
   }
-  return { ids, firsts: firstAppearances(ids, table ? count : numberByWords(pairs, ids)) };
+  const others = new Int32Array(count);
+  const limit = firsts.length + numberByWords(pairs, others);
+  for (let i = 0; i < count; i++) ids[rows[i]] = firsts.length + others[i];
+  return limit;
+}
+
+/** Numbers the pairs of two numberings, whose ids it overwrites. */
+function combine(outer: Distinct, inner: Distinct, dropna?: boolean): Distinct {
+  const [major, minor] = outer.firsts.length > inner.firsts.length ? [outer, inner] : [inner, outer];
+  const [{ ids }, minorIds] = [major, minor.ids];
+  const span = (major.firsts.length + 1) * (minor.firsts.length + 1);
+  const fits = suitsTable(span, ids.length);
+  // Without room for every pair, the places stand in for the ids, and the minor key has had its say.
+  const width = fits ? minor.firsts.length + 1 : 1;
+  const table = new Int32Array(fits ? span : placePairs(major, minorIds, dropna) + 1);
+  let count = 0;
+  for (let row = 0; row < ids.length; row++) {
+    const second = fits ? minorIds[row] + 1 : 0;
+    if (dropna && (ids[row] | minorIds[row]) < 0) ids[row] = -1;
+    else ids[row] = (table[(ids[row] + 1) * width + second] ||= ++count) - 1;
+  }
+  return { ids, firsts: firstAppearances(ids, count) };
 }
 
 /**
@@ -57,32 +102,41 @@ function combine(outer: Distinct | null, { ids, firsts }: Distinct, dropna?: boo
  */
 export function groupRows(keys: readonly Column[], { dropna, kernels }: GroupOptions = {}): Distinct {
   let groups = factorize(keys[0], kernels);
-  if (!dropna && (keys[0].presence || (holdsNaN(keys[0]) && groups.ids.indexOf(-1) >= 0))) {
-    groups = combine(null, groups);
-  }
+  if (!dropna && (keys[0].presence || holdsNaN(keys[0]))) groups = groupGaps(groups);
   // Once every row is alone in its group, only a gap that drops it can change anything.
-  for (let k = 1; k < keys.length && (dropna || groups.firsts.length < groups.ids.length); k++) {
-    groups = combine(groups, factorize(keys[k], kernels), dropna);
+  for (let k = 1; k < keys.length && (dropna || groups.firsts.length < keys[0].length); k++) {
+    const inner = factorize(keys[k], kernels);
+    groups = kernels?.pairs?.(groups, inner, !!dropna) ?? combine(groups, inner, dropna);
   }
   return groups;
 }
 
-/** The number of rows in each group. */
-export function groupSizes(groups: Distinct): Int32Array {
-  const ids = groups.shortIds ?? groups.ids;
-  const sizes = new Int32Array(groups.firsts.length);
-  for (let row = 0; row < ids.length; row++) if (ids[row] >= 0) sizes[ids[row]]++;
-  return sizes;
+/** The ids as positions to take by, with no copy. */
+export function idPositions(groups: Distinct): Positions {
+  const { shortIds } = groups;
+  if (!shortIds || shortIds.includes(-1)) return groups.ids;
+  return new Uint16Array(shortIds.buffer, shortIds.byteOffset, shortIds.length);
 }
+
+/** Slot 0 counts the rows with no group. */
+const countIds = /* @__PURE__ */ perArrayType((ids: GroupIds, counts: Int32Array) => {
+  for (let row = 0; row < ids.length; row++) counts[ids[row] + 1]++;
+  return counts;
+});
+
+/** The number of rows in each group. */
+export const groupSizes = (groups: Distinct): Int32Array =>
+  countIds(idsOf(groups), new Int32Array(groups.firsts.length + 1)).slice(1);
+
+const dealRows = /* @__PURE__ */ perArrayType((ids: GroupIds, next: Int32Array, rows: Int32Array) => {
+  for (let row = 0; row < ids.length; row++) if (ids[row] >= 0) rows[next[ids[row]]++] = row;
+  return rows;
+});
 
 /** Group `g` is `rows[starts[g] .. starts[g + 1]]`, in input order. */
 export function rowsByGroup(groups: Distinct): { rows: Int32Array; starts: Int32Array } {
-  const sizes = groupSizes(groups);
-  const starts = new Int32Array(sizes.length + 1);
-  for (let group = 0; group < sizes.length; group++) starts[group + 1] = starts[group] + sizes[group];
-  const next = starts.slice();
-  const rows = new Int32Array(starts[sizes.length]);
-  const { ids } = groups;
-  for (let row = 0; row < ids.length; row++) if (ids[row] >= 0) rows[next[ids[row]]++] = row;
-  return { rows, starts };
+  const size = groups.firsts.length;
+  const starts = countIds(idsOf(groups), new Int32Array(size + 1)).fill(0, 0, 1);
+  for (let group = 0; group < size; group++) starts[group + 1] += starts[group];
+  return { rows: dealRows(idsOf(groups), starts.slice(), new Int32Array(starts[size])), starts };
 }

@@ -8,7 +8,7 @@ import type { NumberArray } from '../dtypes.ts';
 import type { ColumnKernels } from '../engine/kernels.ts';
 import { orderByDigits } from './digit-sort.ts';
 import type { Distinct } from './distinct.ts';
-import { factorize, groupRows } from './groups.ts';
+import { factorize, groupRows, groupSizes } from './groups.ts';
 import type { GroupOptions } from './groups.ts';
 import { sortNumbers } from './radix.ts';
 
@@ -40,13 +40,19 @@ export function sortKey(key: Column, kernels?: ColumnKernels): NumberArray {
 
 const SAMPLE_LENGTH = 4096;
 
+function repeatsInSample(column: Column, length: number): number {
+  const rows = new Int32Array(length);
+  // Steps of the golden ratio fall in with no period of the data.
+  for (let i = 0; i < length; i++) rows[i] = ((i * 0.6180339887498949) % 1) * column.length;
+  return groupSizes(factorize(takeColumn(column, rows))).reduce((repeats, size) => repeats + size - 1, 0);
+}
+
 /** Whether a sample of a long dense column has hardly a repeat, so that numbering its values would save nothing. */
 export function seldomRepeats(column: Column): boolean {
   if (column.length < 8 * SAMPLE_LENGTH || column.codes || column.presence) return false;
-  // Steps of the golden ratio fall in with no period of the data.
-  const rows = sequence(SAMPLE_LENGTH).map((i) => ((i * 0.6180339887498949) % 1) * column.length);
-  const { ids, firsts } = factorize(takeColumn(column, rows));
-  return ids.filter((id) => id >= 0).length - firsts.length < SAMPLE_LENGTH / 128;
+  // About as many as a sample would show if each value stood four times.
+  const tolerated = Math.min(32, 1 + (1.5 * SAMPLE_LENGTH ** 2) / column.length);
+  return repeatsInSample(column, 256) < 3 && repeatsInSample(column, SAMPLE_LENGTH) < tolerated;
 }
 
 const needsDigits = (key: Column): boolean => !key.presence && ['text', 'bigints'].includes(layoutOf(key));

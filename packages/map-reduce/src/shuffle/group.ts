@@ -2,6 +2,7 @@ import type { FrameData } from '@blockframe/core';
 import {
   BlockframeError,
   gapsColumn,
+  kernelsOf,
   sortedGroups,
   DTYPES,
   takeLabels,
@@ -55,9 +56,10 @@ export function groupOrder(
   grouping: Grouping,
   options: SortedGroupOptions = { sort: true },
 ): GroupOrder {
-  const groups = sortedGroups(keysOf(frame, keyNames(frame, grouping)), options);
+  const kernels = kernelsOf(frame);
+  const groups = sortedGroups(keysOf(frame, keyNames(frame, grouping)), { ...options, kernels });
   if (grouping.orderCols.length === 0) return rowsByGroup(groups);
-  const order = sortOrder(keysOf(frame, grouping.orderCols), { ascending: grouping.ascending });
+  const order = sortOrder(keysOf(frame, grouping.orderCols), { ascending: grouping.ascending, kernels });
   const { rows, starts } = rowsByGroup({ ids: takeValues(groups.ids, order), firsts: groups.firsts });
   return { rows: takeValues(order, rows), starts };
 }

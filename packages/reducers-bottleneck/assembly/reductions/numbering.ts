@@ -3,6 +3,8 @@
 /** How many keys there are so far, and how many bytes of text are kept. */
 const COUNT: usize = 0;
 const KEPT_BYTES: usize = 4;
+/** Sixteen bytes of ones, then sixteen of zeros. */
+const MASKS: usize = 16;
 /** For each slot an id, or -2 while it is free. */
 const TABLE: usize = 1 << 20;
 const FIRSTS: usize = TABLE + (1 << 18);
@@ -67,6 +69,21 @@ export function findSlots(values: usize, length: usize, least: f64, slots: usize
   return !v128.any_true(missed);
 }
 
+/** Writes the slot of each pair of ids over the inner one. With `dropna`, a pair with a -1 gets the gap's. */
+export function pairSlots(outer: usize, inner: usize, length: usize, width: i32, dropna: bool): void {
+  const widths = i16x8.splat(<i16>width);
+  const ones = i16x8.splat(1);
+  const drops = i16x8.splat(-(<i16>dropna));
+  const end = inner + length * 2;
+  do {
+    const first = v128.load(outer);
+    const second = v128.load(inner);
+    const slots = i16x8.add(i16x8.mul(first, widths), i16x8.add(second, ones));
+    v128.store(inner, v128.or(slots, v128.and(drops, i16x8.shr_s(v128.or(first, second), 15))));
+    outer += 16;
+  } while ((inner += 16) < end);
+}
+
 function idOfSlot(slot: usize): u64 {
   return load<u16>(slot * 2, TABLE);
 }
@@ -97,8 +114,11 @@ export function numberSlots(slots: usize, length: usize, row: i32): bool {
 
 /** Up to 16 bytes, and zeros after them. */
 function blockAt(at: usize, size: u32): v128 {
-  const lanes = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  return v128.and(v128.load(at), i8x16.lt_s(lanes, i8x16.splat(<i8>min<u32>(size, 16))));
+  return shortBlockAt(at, min<u32>(size, 16));
+}
+
+function shortBlockAt(at: usize, size: u32): v128 {
+  return v128.and(v128.load(at), v128.load(16 - size, MASKS));
 }
 
 function mix(hash: u64, block: v128): u64 {
@@ -134,20 +154,24 @@ function hashOfHead(head: v128, size: u32, seed: i32): u64 {
  * With no call in it, this loop keeps everything in registers.
  */
 function numberKnownText(base: usize, offsets: usize, i: usize, length: usize, seed: i32, ids: usize): usize {
+  let offset = load<u32>(offsets + i * 4);
   do {
-    const offset = load<u32>(offsets + i * 4);
     const size = load<u32>(offsets + i * 4, 4) - offset;
-    const head = inline.always(blockAt(base + offset, size));
+    if (size > 16) break;
+    const head = inline.always(shortBlockAt(base + offset, size));
     const id = <i32>load<i16>(<usize>(inline.always(hashOfHead(head, size, seed)) >> 47) * 2, TABLE);
-    if (size > 16 || id === FREE) break;
+    if (id === FREE) break;
     if (v128.any_true(v128.xor(head, v128.load(id * 32, KEYS))) || load<u32>(id * 32, KEYS + 16) !== size) break;
     store<i16>(ids + i * 2, id);
+    offset += size;
   } while (++i < length);
   return i;
 }
 
 /** Numbers text values, whose bytes are at `base` plus their offsets. False once there are too many to keep. */
 export function numberText(base: usize, offsets: usize, length: usize, seed: i32, row: i32, ids: usize): bool {
+  v128.store(MASKS, i8x16.splat(-1));
+  v128.store(MASKS, i8x16.splat(0), 16);
   for (let i: usize = 0; i < length; i++) {
     const offset = load<u32>(offsets + i * 4);
     const size = load<u32>(offsets + i * 4, 4) - offset;

@@ -1,7 +1,7 @@
 import type { Accelerator } from '@blockframe/nanops';
 import { homeOf } from './allocator.ts';
 import { CHUNK_BYTES } from './chunks.ts';
-import { sumGroups } from './groups.ts';
+import { stepGroups, sumGroups } from './groups.ts';
 import { scratchMachine } from './module.ts';
 import { simdKernels } from './primitives.ts';
 import { foldRows } from './rows.ts';
@@ -20,6 +20,7 @@ export const simd: Accelerator = {
   },
   foldRows,
   sumGroups,
+  stepGroups,
 };
 
 export const turnedOff: Accelerator = {

@@ -1,10 +1,10 @@
-import { HASH_SEED, layoutOf, sampleBounds, seldomRepeats, suitsTable, takeValues } from '@blockframe/core/kit';
+import { distinctOf, HASH_SEED, layoutOf, sampleBounds } from '@blockframe/core/kit';
 import type { Column, Distinct, NumberArray, Text } from '@blockframe/core/kit';
 import { homeOf } from './allocator.ts';
 import { loadDoubles } from './chunks.ts';
 import { AREA, DATA, KEPT_AT, scratchMachine, startScratch } from './module.ts';
 import type { Scratch } from './module.ts';
-import { sort } from './sorting.ts';
+import { numberBySorting } from './sorted-numbering.ts';
 
 /** Fewer rows than this are numbered sooner than the table is cleared. */
 const SHORTEST = 2048;
@@ -36,33 +36,50 @@ function startNumbering(slots: number): Scratch | null {
   return numberer;
 }
 
+/** `findSlots` puts the slots of some rows into `slots`, or returns false if it cannot. */
+function numberBySlots(
+  rows: number,
+  slotCount: number,
+  findSlots: (machine: Scratch, slots: Int16Array, start: number, length: number) => unknown,
+): Int16Array | undefined {
+  const machine = startNumbering(slotCount);
+  if (!machine) return undefined;
+  const { buffer } = machine.doubles;
+  new Int16Array(buffer, TABLE)[GAP_SLOT] = -1;
+  const ids = new Int16Array(rows);
+  const slots = new Int16Array(buffer, SLOTS, INTEGER_CHUNK_LENGTH);
+  for (let start = 0; start < rows; start += INTEGER_CHUNK_LENGTH) {
+    const length = Math.min(INTEGER_CHUNK_LENGTH, rows - start);
+    if (findSlots(machine, slots, start, length) === false) return undefined;
+    slots.fill(GAP_SLOT, length, length + 3);
+    if (!machine.exports.numberSlots(SLOTS, length, start)) return undefined;
+    ids.set(slots.subarray(0, length), start);
+  }
+  return ids;
+}
+
 function numberIntegers(numbers: NumberArray): Int16Array | undefined {
+  // Most codes of a dictionary are slots as they stand.
+  if (numbers instanceof Uint8Array || (numbers instanceof Uint16Array && !numbers.includes(GAP_SLOT))) {
+    return numberBySlots(numbers.length, 256 ** numbers.BYTES_PER_ELEMENT, (_, slots, start, length) =>
+      slots.set(numbers.subarray(start, start + length)),
+    );
+  }
   // The table is centred on a sample, so no pass is spent on the bounds.
   const [min, max] = sampleBounds(numbers);
   if (!Number.isInteger(min) || max - min >= GAP_SLOT || Math.abs(min) > 2 ** 50) return undefined;
   const least = Math.ceil((min + max - GAP_SLOT) / 2);
-  const machine = startNumbering(GAP_SLOT);
-  if (!machine) return undefined;
-  const { doubles, exports } = machine;
-  new Int16Array(doubles.buffer, TABLE)[GAP_SLOT] = -1;
-  const ids = new Int16Array(numbers.length);
   const home = numbers instanceof Float64Array ? homeOf(numbers) : undefined;
-  const slots = new Int16Array((home ?? machine).doubles.buffer, SLOTS, INTEGER_CHUNK_LENGTH);
-  const chunkIds = new Int16Array(doubles.buffer, SLOTS, INTEGER_CHUNK_LENGTH);
-  for (let start = 0; start < ids.length; start += INTEGER_CHUNK_LENGTH) {
-    const length = Math.min(INTEGER_CHUNK_LENGTH, ids.length - start);
+  return numberBySlots(numbers.length, GAP_SLOT, (machine, slots, start, length) => {
     if (home && length === INTEGER_CHUNK_LENGTH) {
-      if (!home.exports.findSlots(numbers.byteOffset + 8 * start, length, least, SLOTS)) return undefined;
-      chunkIds.set(slots);
-    } else {
-      loadDoubles(numbers.subarray(start, start + length), VALUES, machine);
-      doubles.fill(NaN, VALUES / 8 + length, VALUES / 8 + length + 3);
-      if (!exports.findSlots(VALUES, length, least, SLOTS)) return undefined;
+      const found = home.exports.findSlots(numbers.byteOffset + 8 * start, length, least, SLOTS);
+      slots.set(new Int16Array(home.doubles.buffer, SLOTS, length));
+      return found !== 0;
     }
-    if (!exports.numberSlots(SLOTS, length, start)) return undefined;
-    ids.set(chunkIds.subarray(0, length), start);
-  }
-  return ids;
+    loadDoubles(numbers.subarray(start, start + length), VALUES, machine);
+    machine.doubles.fill(NaN, VALUES / 8 + length, VALUES / 8 + length + 3);
+    return machine.exports.findSlots(VALUES, length, least, SLOTS) !== 0;
+  });
 }
 
 function numberText({ chunks, starts, length }: Text): Int16Array | undefined {
@@ -87,81 +104,34 @@ function numberText({ chunks, starts, length }: Text): Int16Array | undefined {
   return ids;
 }
 
-/**
- * Gives each row its distance from the first row with its key, which for most is the 0 that it has, and a gap -1.
- * Moves those first rows to the start of `order`, and returns how many there are.
- */
-function markRepeats(keys: Float64Array, order: Int32Array, distances: Int32Array): number {
-  let count = 0;
-  for (let i = 0; i < keys.length; i++) {
-    const row = order[i];
-    if (i > 0 && keys[i] === keys[i - 1]) distances[row] = row - order[count - 1];
-    else if (keys[i] === keys[i]) order[count++] = row;
-    else distances[row] = -1;
-  }
-  return count;
-}
-
-/** Turns the distances into ids, in place, and fills `firsts`. */
-function resolveRepeats(ids: Int32Array, firsts: Int32Array): Int32Array {
-  for (let row = 0, next = 0; row < ids.length; row++) {
-    if (ids[row] === 0) firsts[(ids[row] = next++)] = row;
-    else if (ids[row] > 0) ids[row] = ids[row - ids[row]];
-  }
-  return firsts;
-}
-
-/** Numbers by sorting, which goes through memory in order where a large hash table would miss the cache each time. */
-function numberBySorting(numbers: NumberArray): Distinct | undefined {
-  const sorted = sort(numbers);
-  if (!sorted) return undefined;
-  const { keys, order } = sorted;
-  const ids = new Int32Array(keys.length);
-  const count = markRepeats(keys, order, ids);
-  const firsts = resolveRepeats(ids, new Int32Array(count));
-  let byKey = count === ids.length ? order : undefined;
-  return {
-    ids,
-    firsts,
-    get order() {
-      return (byKey ??= takeValues(ids, order.subarray(0, count)));
-    },
-  };
-}
-
-/** The plain loops' tables win while they fit the cache, for whole numbers that lie close, and for a heavy skew. */
-function sortingBeatsTables(numbers: NumberArray): boolean {
-  if (numbers.length < 1 << 18) return false;
-  const step = numbers.length >>> 7;
-  const sample = Float64Array.from({ length: 128 }, (_, i) => numbers[i * step])
-    .filter(Number.isFinite)
-    .sort();
-  const span = sample[sample.length - 1] - sample[0];
-  const middleSpan = sample[(3 * sample.length) >> 2] - sample[sample.length >> 2];
-  return 256 * middleSpan > span && !(Number.isInteger(sample[0]) && suitsTable(span, numbers.length));
-}
-
-function numberFew(column: Column): Distinct | undefined {
-  const { values } = column;
-  const shortIds = layoutOf(column) === 'text' ? numberText(values as Text) : numberIntegers(values as NumberArray);
-  if (!shortIds) return undefined;
+/** The ids that the kernel just gave, with the first rows that it noted. */
+function withFirsts(ids: Int16Array | undefined): Distinct | undefined {
+  if (!ids) return undefined;
   const words = new Int32Array(numberer!.doubles.buffer);
-  let ids: Int32Array | undefined;
-  return {
-    get ids() {
-      return (ids ??= new Int32Array(shortIds));
-    },
-    firsts: words.slice(FIRSTS / 4, FIRSTS / 4 + words[0]),
-    shortIds,
-  };
+  return distinctOf(ids, words.slice(FIRSTS / 4, FIRSTS / 4 + words[0]));
 }
 
-/** Numbers few keys of text or of whole numbers with 16-bit ids, and numbers that seldom repeat by sorting. */
+/** Numbers few keys of text or of whole numbers with 16-bit ids, and keys that seldom repeat by sorting. */
 export function distinct(column: Column, needed?: 'shortIds' | 'order'): Distinct | undefined {
   const layout = layoutOf(column);
   if (column.length < SHORTEST || (layout !== 'text' && layout !== 'numbers')) return undefined;
-  const few = needed === 'order' ? undefined : numberFew(column);
-  if (few || needed === 'shortIds' || layout === 'text' || !seldomRepeats(column)) return few;
-  const numbers = column.values as NumberArray;
-  return needed === 'order' || sortingBeatsTables(numbers) ? numberBySorting(numbers) : undefined;
+  const { values } = column;
+  if (needed === 'order') return numberBySorting(column, true);
+  const few = withFirsts(layout === 'text' ? numberText(values as Text) : numberIntegers(values as NumberArray));
+  return few || needed ? few : numberBySorting(column, false);
+}
+
+/** Numbers the pairs of two numberings with 16-bit ids, if each possible pair can have a slot. */
+export function pairs(outer: Distinct, inner: Distinct, dropna: boolean): Distinct | undefined {
+  const width = inner.firsts.length + 1;
+  const slotCount = outer.firsts.length * width;
+  const [first, second] = [outer.shortIds, inner.shortIds];
+  if (!first || !second || slotCount > GAP_SLOT) return undefined;
+  return withFirsts(
+    numberBySlots(first.length, slotCount, ({ doubles, exports }, slots, start, length) => {
+      new Int16Array(doubles.buffer, VALUES).set(first.subarray(start, start + length));
+      slots.set(second.subarray(start, start + length));
+      exports.pairSlots(VALUES, SLOTS, length, width, +dropna);
+    }),
+  );
 }

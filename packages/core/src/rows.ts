@@ -1,5 +1,6 @@
 import type { Column, Positions } from './column/column.ts';
 import { sliceColumn, takeColumns } from './column/take.ts';
+import { kernelsOf } from './engine/kernels.ts';
 import { isFrame, makeFrame, makeSeries } from './engine/make.ts';
 import { sliceLabels, takeLabels } from './labels.ts';
 import type { Labels } from './labels.ts';
@@ -23,7 +24,7 @@ export function withColumns<T extends Table>(table: T, data: readonly Column[], 
 
 /** The rows at positions that are known to be valid, with their labels. A row of -1 gives gaps. */
 export const takeRows = <T extends Table>(table: T, rows: Positions): T =>
-  withColumns(table, takeColumns(columnsOf(table), rows), takeLabels(table.labels, rows));
+  withColumns(table, takeColumns(columnsOf(table), rows, kernelsOf(table)), takeLabels(table.labels, rows));
 
 /**
  * The rows at the given positions.

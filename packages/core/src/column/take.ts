@@ -1,5 +1,6 @@
 import { perArrayType } from '../codegen.ts';
 import type { NumberArray } from '../dtypes.ts';
+import type { ColumnKernels } from '../engine/kernels.ts';
 import { holdsNaN, makeColumn } from './column.ts';
 import type { Column, Positions } from './column.ts';
 import { indicatorColumn, onesTaker, takeOnes } from './indicator.ts';
@@ -14,7 +15,7 @@ import {
   slicePresence,
 } from './presence.ts';
 import type { Presence } from './presence.ts';
-import { sliceValues, takeValues, typeOfArray, unclearedArray } from './values.ts';
+import { isText, sliceValues, takeValues, typeOfArray, unclearedArray } from './values.ts';
 
 /** Rows `start` up to `end`, as a view of the same values. */
 export function sliceColumn(column: Column, start: number, end: number): Column {
@@ -28,10 +29,17 @@ export function sliceColumn(column: Column, start: number, end: number): Column 
 }
 
 /** The given entries of a column, at the rows that `presence` names. */
-export function takeEntries(column: Column, entries: Positions, presence: Presence | null): Column {
+export function takeEntries(
+  column: Column,
+  entries: Positions,
+  presence: Presence | null,
+  kernels?: ColumnKernels,
+): Column {
   if (column.ones) return indicatorColumn(takeOnes(column.ones, entries), entries.length, presence);
   if (column.codes) return makeColumn({ ...column, presence, codes: takeValues(column.codes, entries) });
-  return makeColumn({ ...column, presence, values: takeValues(column.values, entries) });
+  const { values } = column;
+  const taken = isText(values) ? kernels?.takeText(values, entries) : undefined;
+  return makeColumn({ ...column, presence, values: taken ?? takeValues(values, entries) });
 }
 
 const gatherWithNaN = /* @__PURE__ */ perArrayType((into: NumberArray, from: NumberArray, rows: Positions) => {
@@ -107,7 +115,7 @@ function findEntries(presence: Presence | null, rows: Positions, entries: Int32A
 }
 
 /** The same rows of several columns, each in its own storage. A row of -1 gives a gap. */
-export function takeColumns(columns: readonly Column[], rows: Positions): Column[] {
+export function takeColumns(columns: readonly Column[], rows: Positions, kernels?: ColumnKernels): Column[] {
   const hasGaps = rows instanceof Int32Array && rows.indexOf(-1) >= 0;
   let entries: Int32Array | undefined;
   let kept: Int32Array | undefined;
@@ -122,7 +130,7 @@ export function takeColumns(columns: readonly Column[], rows: Positions): Column
   return columns.map((column) => {
     if (places && isThin(column)) return moveEntries(column, places, rows.length);
     if (taker && column.ones && !column.presence) return indicatorColumn(taker(column.ones), rows.length, null);
-    if (!column.presence && !hasGaps) return takeEntries(column, rows, null);
+    if (!column.presence && !hasGaps) return takeEntries(column, rows, null, kernels);
     if (!column.presence && !column.codes && holdsNaN(column) && column.dtype !== 'float16' && column.length > 0) {
       const values = column.values as NumberArray;
       return makeColumn({
@@ -133,7 +141,12 @@ export function takeColumns(columns: readonly Column[], rows: Positions): Column
     entries ??= new Int32Array(rows.length);
     kept ??= new Int32Array(rows.length);
     const count = findEntries(column.presence, rows, entries, kept);
-    return takeEntries(column, entries.subarray(0, count), presenceFromRows(kept.subarray(0, count), rows.length));
+    return takeEntries(
+      column,
+      entries.subarray(0, count),
+      presenceFromRows(kept.subarray(0, count), rows.length),
+      kernels,
+    );
   });
 }
 

@@ -25,12 +25,45 @@ export function textByteLength(text: Text): number {
   return text.chunks.reduce((total, { offsets }) => total + offsets[offsets.length - 1] - offsets[0], 0);
 }
 
+function chunkOf(starts: readonly number[], position: number): number {
+  let low = 0;
+  let high = starts.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >>> 1;
+    if (starts[middle] <= position) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
 export function sliceText({ chunks, starts }: Text, start: number, end: number): Text {
   const parts = chunks.map(({ bytes, offsets }, c) => ({
     bytes,
     offsets: offsets.subarray(Math.max(start - starts[c], 0), Math.max(end - starts[c] + 1, 0)),
   }));
   return makeText(parts);
+}
+
+/**
+ * The next values from `start` that a kernel can take in one go: at least one, and else within both limits and one
+ * chunk. `bytes` holds just those values, so it starts at `offsets[0]`.
+ * @example const { bytes, offsets } = textWindow(text, 0, 2048, 65536)
+ */
+export function textWindow(
+  { chunks, starts }: Text,
+  start: number,
+  mostValues: number,
+  mostBytes: number,
+): { bytes: Uint8Array; offsets: Int32Array } {
+  const chunk = chunkOf(starts, start);
+  const { bytes, offsets } = chunks[chunk];
+  const first = start - starts[chunk];
+  let count = Math.min(mostValues, offsets.length - 1 - first);
+  while (count > 1 && offsets[first + count] - offsets[first] > mostBytes) count >>= 1;
+  return {
+    bytes: bytes.subarray(offsets[first], offsets[first + count]),
+    offsets: offsets.subarray(first, first + count + 1),
+  };
 }
 
 /**
@@ -60,16 +93,10 @@ export class TextCursor {
 
   private enterChunkOf(position: number): void {
     const { chunks, starts } = this.text;
-    let low = 0;
-    let high = starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >>> 1;
-      if (starts[middle] <= position) low = middle;
-      else high = middle - 1;
-    }
-    this.first = starts[low];
-    this.bytes = chunks[low].bytes;
-    this.offsets = chunks[low].offsets;
+    const chunk = chunkOf(starts, position);
+    this.first = starts[chunk];
+    this.bytes = chunks[chunk].bytes;
+    this.offsets = chunks[chunk].offsets;
   }
 }
 

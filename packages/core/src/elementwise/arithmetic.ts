@@ -1,12 +1,13 @@
 import { perArrayType } from '../codegen.ts';
 import { columnFromValues, encodeColumn } from '../column/build.ts';
-import { layoutOf, makeColumn, plainAllocate } from '../column/column.ts';
+import { layoutOf, makeColumn, plainAllocate, storageOf } from '../column/column.ts';
 import type { Column } from '../column/column.ts';
 import { finestUnit } from '../column/concat.ts';
 import { countPresent } from '../column/gaps.ts';
 import { bigintDtype } from '../column/infer.ts';
 import { columnToArray, toNumbers } from '../column/read.ts';
 import { mapValues } from '../column/storage.ts';
+import type { Text } from '../column/text.ts';
 import { unclearedArray } from '../column/values.ts';
 import { DTYPES, isNumeric, TICKS_PER_MS } from '../dtypes.ts';
 import type { NumberArray, ValueDtype } from '../dtypes.ts';
@@ -155,6 +156,9 @@ function computeRows(
   if (dtype === 'bigint64') return computeExactly(operator, left, right, step, refuse);
   if (finestUnit([left, right]) !== 'ms') return computeFineTimes(operator, left, right, step, refuse);
   if (dtype === 'string') {
+    const dense = [left, right].every((side) => side.dtype === dtype && storageOf(side) === 'dense');
+    const values = dense && kernels?.joinText(left.values as Text, right.values as Text);
+    if (values) return makeColumn({ dtype, values });
     const others = columnToArray(right);
     const joined = columnToArray(left).map((a, i) =>
       a !== null && typeof others[i * step] === 'string' ? `${a}${others[i * step]}` : null,

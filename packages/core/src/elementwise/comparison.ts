@@ -117,9 +117,12 @@ function compareWithOne(
 ): Uint8Array {
   const other = left.dtype === 'datetime' && one.dtype === 'string' ? castColumn(one, 'datetime') : one;
   const texts = operator === 'eq' && left.dtype === 'string' && other.dtype === 'string' && !other.presence;
-  const answers = texts
-    ? equalToText(left.values as Text, entriesOf(other).values as Text)
-    : (kernels?.compare(operator, valuesOf(left), other) ?? compareRows(operator, valuesOf(left), other, 0));
+  const values = valuesOf(left);
+  const answers =
+    kernels?.compare(operator, values, other) ??
+    (texts
+      ? equalToText(left.values as Text, entriesOf(other).values as Text)
+      : compareRows(operator, values, other, 0));
   const entries = left.codes ? takeValues(answers, left.codes) : answers;
   return left.presence ? scatterInto(new Uint8Array(left.length), entries, presentRows(left.presence)) : entries;
 }

@@ -1,5 +1,6 @@
 import type { CastTarget } from '../column/cast.ts';
-import type { Allocate, Column } from '../column/column.ts';
+import type { Allocate, Column, Positions } from '../column/column.ts';
+import type { Text } from '../column/text.ts';
 import type { NumberArray } from '../dtypes.ts';
 import type { Operator } from '../elementwise/arithmetic.ts';
 import type { Comparison } from '../elementwise/comparison.ts';
@@ -29,6 +30,10 @@ export interface ColumnKernels {
   round(numbers: NumberArray, decimals: number): Float64Array | undefined;
   /** `own` where `keep` is 1, and else `others`, which may be one value. */
   choose(own: Float64Array, keep: Uint8Array, others: Float64Array): Float64Array | undefined;
+  /** Each value of `left` followed by that of `right`, which may be one value. */
+  joinText(left: Text, right: Text): Text | undefined;
+  /** As `takeValues`. */
+  takeText(text: Text, positions: Positions): Text | undefined;
   /** As `castColumn`. It declines where that would throw. */
   cast(column: Column, target: CastTarget, allocate: Allocate): Column | undefined;
   /** As `distinctValues`. If something is `needed`, it declines unless it can give that too. */

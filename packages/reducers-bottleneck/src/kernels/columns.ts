@@ -3,6 +3,7 @@ import type { Allocate, CastTarget, Column, ColumnKernels } from '@blockframe/co
 import { absolute, choose, compare, compute, narrow, round, within } from './elementwise.ts';
 import { distinct, pairs } from './numbering.ts';
 import { sort } from './sorting.ts';
+import { joinText, takeText } from './text.ts';
 
 function categories(column: Column): Column | undefined {
   const few = column.dtype === 'string' && !column.codes ? distinct(valuesOf(column), 'shortIds') : undefined;
@@ -23,6 +24,8 @@ export const columnKernels: ColumnKernels = {
   absolute,
   round,
   choose,
+  joinText,
+  takeText,
   cast,
   distinct,
   pairs,

@@ -1,9 +1,19 @@
-import { DTYPES, isNumeric, layoutOf, makeColumn, toNumbers, typeOfArray, unclearedArray } from '@blockframe/core/kit';
-import type { Allocate, Column, Comparison, NumberArray, Operator, ValueDtype } from '@blockframe/core/kit';
+import {
+  DTYPES,
+  isNumeric,
+  layoutOf,
+  makeColumn,
+  storageOf,
+  toNumbers,
+  typeOfArray,
+  unclearedArray,
+} from '@blockframe/core/kit';
+import type { Allocate, Column, Comparison, NumberArray, Operator, Text, ValueDtype } from '@blockframe/core/kit';
 import { homeOf } from './allocator.ts';
 import { loadDoubles } from './chunks.ts';
 import { AREA, DATA, KEPT_AT, scratchMachine } from './module.ts';
 import type { Exports } from './module.ts';
+import { compareText } from './text.ts';
 
 /** Fewer rows than this are done sooner than they are copied. */
 const SHORTEST = 128;
@@ -65,6 +75,8 @@ const holdsNumbers = (column: Column): boolean => layoutOf(column) === 'numbers'
 const isDense = (column: Column): boolean => !column.codes && !column.presence && !column.ones && holdsNumbers(column);
 
 export function compare(operator: Comparison, left: Column, right: Column): Uint8Array | undefined {
+  if (left !== right && [left, right].every((side) => side.dtype === 'string' && storageOf(side) === 'dense'))
+    return compareText(operator, left.values as Text, right.values as Text);
   const alike = left.dtype === right.dtype || (isNumeric(left.dtype) && isNumeric(right.dtype));
   // Two sides are spread over their rows in any case.
   const spreads = left !== right && right.length > 1 ? holdsNumbers : isDense;

@@ -2,6 +2,10 @@ import { compileWasm, createWasmMemory } from '@blockframe/core/kit';
 import type { ArrayType, NumberArray, WasmStarter } from '@blockframe/core/kit';
 import { wasmBase64 } from '../generated/reductions.ts';
 
+type Sides = [left: number, leftBase: number, right: number, rightBase: number, step: number];
+type TextWindow = [bounds: number, base: number, first: number, size: number];
+type TextOutput = [bytes: number, ends: number, shift: number];
+
 /** What assembly/reductions.ts exports. Addresses are in bytes. */
 export interface Exports {
   run(
@@ -24,9 +28,9 @@ export interface Exports {
     least: number,
     extra: number,
   ): void;
-  compareText(...sidesAndOutput: number[]): void;
-  joinText(...sidesAndOutput: number[]): void;
-  takeText(...windowAndOutput: number[]): number;
+  compareText(...parameters: [...Sides, count: number, accepted: number, into: number]): void;
+  joinText(...parameters: [...Sides, count: number, ...TextOutput]): void;
+  takeText(...parameters: [...TextWindow, positions: number, count: number, ...TextOutput]): number;
   nextUp(value: number): number;
   stepGroups(step: number, values: number, ids: number, length: number, slots: number): void;
   pairSlots(outer: number, inner: number, length: number, width: number, dropna: number): void;

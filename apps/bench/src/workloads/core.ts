@@ -57,6 +57,8 @@ export const workloads: Workload[] = [
   onTable('abs', 'series.abs frame.abs', (df) => df.col('x').abs(), 'x.abs()', derived('op.abs(d.x)')),
   onTable('round', 'series.round frame.round', (df) => df.col('x').round(2), 'x.round(2)'),
   onTable('eq text', 'series.eq', (df) => df.col('w').eq('w1x3k9'), 'w == "w1x3k9"', derived('d.w === "w1x3k9"')),
+  onTable('lt text', 'series.lt', (df) => df.col('w').lt('w5'), 'w < "w5"', derived('d.w < "w5"')),
+  onTable('add text', 'series.add', (df) => df.col('w').add('!'), 'w + "!"', derived('d.w + "!"')),
   onTable(
     'and or not',
     'series.and series.or series.not',

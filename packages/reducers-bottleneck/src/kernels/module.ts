@@ -24,9 +24,9 @@ export interface Exports {
     out: number,
     work: number,
     window: number,
-    blocks: number,
+    rows: number,
     least: number,
-    extra: number,
+    ddof: number,
   ): void;
   compareText(...parameters: [...Sides, count: number, accepted: number, into: number]): void;
   joinText(...parameters: [...Sides, count: number, ...TextOutput]): void;
@@ -48,7 +48,6 @@ export interface Exports {
     keys: number,
     length: number,
     width: number,
-    ranks: number,
     work: number,
     upper: number,
     base: number,

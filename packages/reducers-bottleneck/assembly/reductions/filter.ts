@@ -17,7 +17,8 @@ function roundedUp<T>(bound: f64): T {
 }
 
 function greatest<T>(): i64 {
-  return ((<i64>1) << (8 * sizeof<T>() - i32(isSigned<T>()))) - 1;
+  const bits = 8 * sizeof<T>() - i32(isSigned<T>());
+  return (i64(1) << bits) - 1;
 }
 
 function least<T>(): i64 {
@@ -39,14 +40,14 @@ function narrowed<T>(a: v128, b: v128, c: v128, d: v128, bound: v128): v128 {
 function bitsOf<T>(a: v128, b: v128, c: v128, d: v128, bound: v128): u64 {
   if (sizeof<T>() === 4) return <u64>(<u32>i8x16.bitmask(inline.always(narrowed<T>(a, b, c, d, bound))));
   const lanes: u64 = 16 / sizeof<T>();
-  const first = v128.bitmask<T>(test<T>(a, bound)) | (v128.bitmask<T>(test<T>(b, bound)) << <i32>lanes);
-  const second = v128.bitmask<T>(test<T>(c, bound)) | (v128.bitmask<T>(test<T>(d, bound)) << <i32>lanes);
-  return (<u64>(<u32>first)) | ((<u64>(<u32>second)) << (2 * lanes));
+  const first = v128.bitmask<T>(test<T>(a, bound)) | (v128.bitmask<T>(test<T>(b, bound)) << (<i32>lanes));
+  const second = v128.bitmask<T>(test<T>(c, bound)) | (v128.bitmask<T>(test<T>(d, bound)) << (<i32>lanes));
+  return u64(<u32>first) | (u64(<u32>second) << (2 * lanes));
 }
 
 /** The bits of `bitsOf` that stand for values: none if the bound is beyond every integer of the type. */
 function reachable<T>(bound: f64): u64 {
-  return isFloat<T>() || bound <= <f64>greatest<T>() ? ~(<u64>0) >> (64 - 64 / sizeof<T>()) : 0;
+  return isFloat<T>() || bound <= <f64>greatest<T>() ? ~u64(0) >> (64 - 64 / sizeof<T>()) : 0;
 }
 
 /**

@@ -7,19 +7,22 @@ import { present } from './lanes';
 const CROWD: u32 = 32;
 const DEEPEST = 3;
 
-// A standing is two counts in one word: of the smaller keys, and above it of those that are not greater.
-const BOTH: u32 = 0x10001;
+// A key's standing is twice its rank from 0: the smaller keys and those that are not greater, each counted once
+// for an average, or only one of them twice. `counted` picks the bits of the two comparisons that do this.
+const SMALLER = 0x00ff;
+const AT_MOST = 0xff00;
+const BOTH = 0x5555;
 
 function aligned(address: usize): usize {
   return (address + 127) & ~63;
 }
 
-function standingAmongFour(at: usize, key: v128): u32 {
+function standingAmongFour(at: usize, key: v128, counted: i32): u32 {
   const first = v128.load(at);
   const second = v128.load(at, 16);
-  const smaller = i32x4.bitmask(i16x8.narrow_i32x4_s(f64x2.lt(first, key), f64x2.lt(second, key)));
-  const atMost = i32x4.bitmask(i16x8.narrow_i32x4_s(f64x2.le(first, key), f64x2.le(second, key)));
-  return popcnt(smaller) | (popcnt(atMost) << 16);
+  const smaller = i16x8.narrow_i32x4_s(f64x2.lt(first, key), f64x2.lt(second, key));
+  const atMost = i16x8.narrow_i32x4_s(f64x2.le(first, key), f64x2.le(second, key));
+  return popcnt(i8x16.bitmask(i8x16.narrow_i16x8_s(smaller, atMost)) & counted);
 }
 
 /** Turns counts of 16 bits into their running sums. */
@@ -36,99 +39,126 @@ function addUpCounts(at: usize, end: usize): void {
   }
 }
 
-function standInCrowd(keys: usize, length: usize, standings: usize, work: usize, depth: i32): bool {
+function standInCrowd(keys: usize, length: usize, counted: i32, work: usize, depth: i32): bool {
   const bounds = boundsOf(keys, length);
   if (f64x2.extract_lane(bounds, 0) < f64x2.extract_lane(bounds, 1))
-    return depth < DEEPEST && findStandings(keys, length, bounds, standings, work, depth + 1);
-  for (let i: usize = 0; i < length; i++) store<u32>(standings + i * 4, length << 16);
-  return true;
-}
-
-/** The area `work` starts with each key's place, which puts the NaNs last in their order. */
-function findStandings(keys: usize, length: usize, bounds: v128, standings: usize, work: usize, depth: i32): bool {
-  const least = f64x2.extract_lane(bounds, 0);
-  const most = f64x2.extract_lane(bounds, 1);
-  const last = <u32>length * 2;
-  const scale = least < most ? <f64>last / (most - least) : 1;
-  if (scale === 0 || scale === Infinity || (least === most && !isFinite(least))) return false;
-  const places = work;
-  const starts = aligned(places + length * 4);
-  const dealt = aligned(starts + last * 2);
-  const inner = aligned(dealt + length * 8);
-  // Each digit gives way to its key's standing.
-  findDigits(keys, standings, length, least, scale, last);
-  memory.fill(starts, 0, last * 2 + 32);
-  for (let at: usize = 0; at < length * 4; at += 4) {
-    const counter = starts + load<u32>(standings + at) * 2;
-    const count = <u32>load<u16>(counter, 2);
-    store<u16>(counter, count + 1, 2);
-    store<u32>(places + at, count);
-  }
-  addUpCounts(starts, starts + last * 2 + 6);
-  for (let at: usize = 0; at < length * 4; at += 4) {
-    const place = load<u32>(places + at) + <u32>load<u16>(starts + load<u32>(standings + at) * 2);
-    store<u32>(places + at, place);
-    store<u64>(dealt + place * 8, load<u64>(keys + at * 2));
-  }
-  v128.store(dealt + length * 8, f64x2.splat(NaN));
-  v128.store(dealt + length * 8, f64x2.splat(NaN), 16);
-  // The bucket of the NaNs now looks empty, and so never crowded.
-  store<u16>(starts + last * 2, load<u16>(starts + last * 2, 2), 4);
-  for (let at: usize = 0; at < length * 4; at += 4) {
-    const bucket = starts + load<u32>(standings + at) * 2;
-    const start = <u32>load<u16>(bucket);
-    const size = <u32>load<u16>(bucket, 2) - start;
-    const key = v128.load64_splat(keys + at * 2);
-    let standing = inline.always(standingAmongFour(dealt + start * 8, key));
-    if (size > 4) {
-      if (size <= CROWD) {
-        for (let next = start + 4; next < start + size; next += 4)
-          standing += inline.always(standingAmongFour(dealt + next * 8, key));
-      } else {
-        const place = load<u32>(places + at);
-        const deeper = aligned(inner + length * 4 + 16);
-        if (place === start && !standInCrowd(dealt + start * 8, size, deeper, aligned(deeper + size * 4), depth))
-          return false;
-        if (place === start) memory.copy(inner + start * 4, deeper, size * 4);
-        standing = load<u32>(inner + place * 4);
-      }
-    }
-    store<u32>(standings + at, standing + start * BOTH);
-  }
+    return depth < DEEPEST && findStandings(keys, length, bounds, counted, work, depth + 1) >= 0;
+  const standing = (length * popcnt(counted & AT_MOST)) / 4;
+  for (let i: usize = 0; i < length; i++) store<u32>(work + i * 4, standing);
   return true;
 }
 
 /**
- * Ranks each run of `width` keys, which is less than 2^16, from `base`. Ties get the highest of their ranks
- * times `upper`, plus the lowest times the rest of 1. NaNs rank one after another from `gapBase`, which may be NaN.
+ * Leaves the standings at `work`, and after them each key's place, which has the NaNs last in their order.
+ * Returns the number of NaNs, or -1 if it gives up.
+ */
+function findStandings(keys: usize, length: usize, bounds: v128, counted: i32, work: usize, depth: i32): i32 {
+  const least = f64x2.extract_lane(bounds, 0);
+  const most = f64x2.extract_lane(bounds, 1);
+  const last = <u32>length * 2;
+  const scale = least < most ? <f64>last / (most - least) : 1;
+  if (scale === 0 || scale === Infinity || (least === most && !isFinite(least))) return -1;
+  const size = length * 4;
+  const places = aligned(work + size);
+  const starts = aligned(places + size);
+  const dealt = aligned(starts + size);
+  const crowded = aligned(dealt + 2 * size);
+  // Each digit gives way to its key's standing.
+  findDigits(keys, work, length, least, scale, last);
+  memory.fill(starts, 0, size + 32);
+  for (let at: usize = 0; at < size; at += 4) {
+    const counter = starts + load<u32>(work + at) * 2;
+    const count = <u32>load<u16>(counter, 2);
+    store<u16>(counter, count + 1, 2);
+    store<u32>(places + at, count);
+  }
+  addUpCounts(starts, starts + size + 6);
+  for (let at: usize = 0; at < size; at += 4) {
+    const place = load<u32>(places + at) + <u32>load<u16>(starts + load<u32>(work + at) * 2);
+    store<u32>(places + at, place);
+    store<u64>(dealt + place * 8, load<u64>(keys + at * 2));
+  }
+  v128.store(dealt + 2 * size, f64x2.splat(NaN));
+  v128.store(dealt + 2 * size, f64x2.splat(NaN), 16);
+  // The bucket of the NaNs is made to look empty, and so never crowded.
+  const numbers = load<u16>(starts + size, 2);
+  store<u16>(starts + size, numbers, 4);
+  // A key with more than three others in its bucket is listed for later, so that this loop calls nothing.
+  let listed = crowded;
+  for (let at: usize = 0; at < size; at += 4) {
+    const bucket = load<u32>(starts + load<u32>(work + at) * 2);
+    const start = bucket & 0xffff;
+    const key = v128.load64_splat(keys + at * 2);
+    store<u32>(work + at, 2 * start + inline.always(standingAmongFour(dealt + start * 8, key, counted)));
+    if ((bucket >> 16) - start <= 4) continue;
+    store<u32>(listed, at);
+    store<u32>(listed, bucket, 4);
+    listed += 8;
+  }
+  const inner = aligned(listed);
+  const deeper = aligned(inner + size);
+  for (let item = crowded; item < listed; item += 8) {
+    const at = load<u32>(item);
+    const start = <u32>load<u16>(item, 4);
+    const end = <u32>load<u16>(item, 6);
+    let standing = 2 * start;
+    if (end - start <= CROWD) {
+      const key = v128.load64_splat(keys + at * 2);
+      for (let next = start; next < end; next += 4)
+        standing += inline.always(standingAmongFour(dealt + next * 8, key, counted));
+    } else {
+      const place = load<u32>(places + at);
+      if (place === start) {
+        if (!standInCrowd(dealt + start * 8, end - start, counted, deeper, depth)) return -1;
+        memory.copy(inner + start * 4, deeper, (end - start) * 4);
+      }
+      standing += load<u32>(inner + place * 4);
+    }
+    store<u32>(work + at, standing);
+  }
+  return <i32>length - numbers;
+}
+
+function pairOfWords(at: usize): v128 {
+  return f64x2.convert_low_i32x4_s(v128.load64_zero(at));
+}
+
+/**
+ * Writes over each run of `width` keys, which is less than 2^16, their ranks from `base`. A tie's rank is the share
+ * `upper` of the way from its lowest to its highest. NaNs rank one after another from `gapBase`, which may be NaN.
  * False if the keys are too unevenly spread for digits of equal width.
  */
 export function rankRuns(
   keys: usize,
   length: usize,
   width: usize,
-  ranks: usize,
   work: usize,
   upper: f64,
   base: f64,
   gapBase: f64,
 ): bool {
+  const counted = upper === 0 ? SMALLER : upper === 1 ? AT_MOST : BOTH;
   const places = aligned(work + width * 4);
-  const uppers = i32x4.splat(<i32>(2 * upper));
-  const lowers = i32x4.splat(2 - <i32>(2 * upper));
   const bases = f64x2.splat(base - upper);
   const gapBases = f64x2.splat(gapBase);
   const halves = f64x2.splat(0.5);
-  for (const end = keys + length * 8; keys < end; keys += width * 8, ranks += width * 8) {
-    if (!findStandings(keys, width, boundsOf(keys, width), work, places, 0)) return false;
-    for (let at: usize = 0; at < width * 4; at += 8) {
-      const standings = v128.load64_zero(work + at);
-      const smaller = i32x4.shr_u(i32x4.shl(standings, 16), 16);
-      const doubled = i32x4.add(i32x4.mul(smaller, lowers), i32x4.mul(i32x4.shr_u(standings, 16), uppers));
-      const own = f64x2.add(f64x2.mul(f64x2.convert_low_i32x4_s(doubled), halves), bases);
-      const ofGaps = f64x2.add(f64x2.convert_low_i32x4_s(v128.load64_zero(places + at)), gapBases);
-      v128.store(ranks + at * 2, v128.bitselect(own, ofGaps, present(v128.load(keys + at * 2))));
+  for (const end = keys + length * 8; keys < end; keys += width * 8) {
+    const gaps = findStandings(keys, width, boundsOf(keys, width), counted, work, 0);
+    if (gaps < 0) return false;
+    // An odd run writes over the first key of the next.
+    const next = load<f64>(keys + width * 8);
+    let at: usize = 0;
+    if (gaps === 0) {
+      do v128.store(keys + at * 2, f64x2.add(f64x2.mul(pairOfWords(work + at), halves), bases));
+      while ((at += 8) < width * 4);
+    } else {
+      do {
+        const ranks = f64x2.add(f64x2.mul(pairOfWords(work + at), halves), bases);
+        const ofGaps = f64x2.add(pairOfWords(places + at), gapBases);
+        v128.store(keys + at * 2, v128.bitselect(ranks, ofGaps, present(v128.load(keys + at * 2))));
+      } while ((at += 8) < width * 4);
     }
+    store<f64>(keys + width * 8, next);
   }
   return true;
 }

@@ -18,16 +18,6 @@ export interface Exports {
     x: number,
     y: number,
   ): number;
-  move(
-    statistic: number,
-    data: number,
-    out: number,
-    work: number,
-    window: number,
-    rows: number,
-    least: number,
-    ddof: number,
-  ): void;
   compareText(...parameters: [...Sides, count: number, accepted: number, into: number]): void;
   joinText(...parameters: [...Sides, count: number, ...TextOutput]): void;
   takeText(...parameters: [...TextWindow, positions: number, count: number, ...TextOutput]): number;

@@ -1,14 +1,11 @@
 import type { NumberArray } from '@blockframe/core/kit';
-import { dealOut, KEYS, loadKeys, MOST, sortingMachine, SPLITS } from './sorting.ts';
+import { dealerFor, KEYS, loadKeys, MOST, SORTED_ITEMS, SORTED_KEYS, sortingMachine, SPLITS } from './sorting.ts';
 import type { Sorter } from './sorting.ts';
 
-const RANKS = KEYS + 8 * MOST + 320;
-const WORK = RANKS + 8 * MOST + 320;
+const WORK = KEYS + 8 * MOST + 320;
 
 /** Short runs are ranked this many values at a time, which stay in the cache. */
 const BATCH = 8192;
-/** Ranks go back to their rows this many rows at a time, for the same reason. */
-const STRETCH = 1 << 16;
 
 export interface RankRules {
   /** A tie's rank is this far from its lowest to its highest: 0, 0.5 or 1. */
@@ -23,8 +20,8 @@ export interface RankRules {
 function rankInCache(machine: Sorter, keys: NumberArray, width: number, base: number, rules: RankRules): Float64Array {
   loadKeys(machine, keys);
   const gapBase = rules.gapsApart ? base : NaN;
-  return machine.exports.rankRuns(KEYS, keys.length, width, RANKS, WORK, rules.upper, base, gapBase)
-    ? new Float64Array(machine.buffer, RANKS, keys.length)
+  return machine.exports.rankRuns(KEYS, keys.length, width, WORK, rules.upper, base, gapBase)
+    ? new Float64Array(machine.buffer, KEYS, keys.length)
     : raise(rules.bySorting(keys, width), base - 1);
 }
 
@@ -38,36 +35,72 @@ function raise(ranks: Float64Array, amount: number): Float64Array {
   return ranks;
 }
 
-/** Within a bucket the rows rise, so each stretch of rows takes the next piece of every bucket. */
-function backToRows(dealt: Float64Array, rows: Int32Array, bounds: Int32Array): Float64Array {
-  const ranks = new Float64Array(dealt.length);
-  const next = bounds.slice();
-  for (let limit = STRETCH; limit < ranks.length + STRETCH; limit += STRETCH) {
-    for (let bucket = 0; bucket < bounds.length; bucket++) {
-      const end = bucket + 1 < bounds.length ? bounds[bucket + 1] : ranks.length;
-      let at = next[bucket];
-      for (; at < end && rows[at] < limit; at++) ranks[rows[at]] = dealt[at];
-      next[bucket] = at;
-    }
-  }
-  return ranks;
+/** Numbers that were dealt into buckets, each chunk on its own. */
+interface Dealt {
+  readonly keys: Float64Array;
+  /** Each key's row within its chunk. */
+  readonly rows: Uint16Array;
+  readonly step: number;
+  /** For each chunk, where each of its buckets starts, and where the last ends. */
+  readonly bounds: readonly Int32Array[];
 }
 
-/** Deals the numbers into buckets by size, and ranks each bucket in the cache. */
+function dealChunks(machine: Sorter, numbers: NumberArray): Dealt {
+  const { last, step, counts, countChunk } = dealerFor(machine, numbers, 1);
+  const [keys, rows] = [new Float64Array(numbers.length), new Uint16Array(numbers.length)];
+  const bounds: Int32Array[] = [];
+  for (let start = 0; start < numbers.length; start += step) {
+    const length = countChunk(start);
+    machine.exports.fillBuckets(length, last, 1, 0);
+    keys.set(new Float64Array(machine.buffer, SORTED_KEYS, length), start);
+    rows.set(new Int32Array(machine.buffer, SORTED_ITEMS, length), start);
+    const starts = new Int32Array(counts.length + 1);
+    starts.set(counts, 1);
+    bounds.push(starts);
+  }
+  return { keys, rows, step, bounds };
+}
+
+/** Copies a bucket's piece of each chunk into `whole`, or with `back`, the other way. */
+function copyPieces({ keys, step, bounds }: Dealt, bucket: number, whole: Float64Array, back: boolean): void {
+  for (let chunk = 0, at = 0; chunk < bounds.length; chunk++) {
+    const start = chunk * step + bounds[chunk][bucket];
+    const size = bounds[chunk][bucket + 1] - bounds[chunk][bucket];
+    if (back) keys.set(whole.subarray(at, at + size), start);
+    else whole.set(keys.subarray(start, start + size), at);
+    at += size;
+  }
+}
+
+function backToRows({ keys, rows, step }: Dealt, spare: Float64Array): Float64Array {
+  for (let start = 0; start < keys.length; start += step) {
+    const end = Math.min(start + step, keys.length);
+    for (let i = start; i < end; i++) spare[rows[i]] = keys[i];
+    keys.set(spare.subarray(0, end - start), start);
+  }
+  return keys;
+}
+
+/** Deals the numbers into buckets by size, and ranks each bucket in the cache. The ranks take the place of the keys. */
 function rankLong(machine: Sorter, numbers: NumberArray, base: number, rules: RankRules, splits: number): Float64Array {
   if (splits < 0) return raise(rules.bySorting(numbers, numbers.length), base - 1);
-  const { length } = numbers;
-  const dealt = { keys: new Float64Array(length), order: new Int32Array(length) };
-  const bounds = dealOut(machine, numbers, 1, false, dealt);
-  for (let bucket = 1; bucket < bounds.length; bucket++) {
-    const keys = dealt.keys.subarray(bounds[bucket - 1], bounds[bucket]);
-    const from = base + bounds[bucket - 1];
-    if (isConstant(keys)) keys.fill(from + rules.upper * (keys.length - 1));
-    else if (keys.length < MOST) keys.set(rankInCache(machine, keys, keys.length, from, rules));
-    else keys.set(rankLong(machine, keys, from, rules, splits - 1));
+  const dealt = dealChunks(machine, numbers);
+  const spare = new Float64Array(MOST);
+  const gaps = dealt.bounds[0].length - 2;
+  for (let bucket = 0; bucket < gaps + +rules.gapsApart; bucket++) {
+    const size = dealt.bounds.reduce((sum, starts) => sum + starts[bucket + 1] - starts[bucket], 0);
+    let ranks: Float64Array = size < MOST ? spare.subarray(0, size) : new Float64Array(size);
+    if (bucket === gaps) for (let i = 0; i < size; i++) ranks[i] = base + i;
+    else {
+      copyPieces(dealt, bucket, ranks, false);
+      if (isConstant(ranks)) ranks.fill(base + rules.upper * (size - 1));
+      else if (size < MOST) ranks = rankInCache(machine, ranks, size, base, rules);
+      else ranks = rankLong(machine, ranks, base, rules, splits - 1);
+    }
+    copyPieces(dealt, bucket, ranks, true);
+    base += size;
   }
-  if (rules.gapsApart) for (let at = bounds[bounds.length - 1]; at < length; at++) dealt.keys[at] = base + at;
-  return backToRows(dealt.keys, dealt.order, bounds);
+  return backToRows(dealt, spare);
 }
 
 /** Rising ranks from 1 within each run of `width` numbers; undefined if there are no kernels for that. */

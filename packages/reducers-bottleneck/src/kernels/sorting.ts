@@ -9,10 +9,10 @@ export const MOST = 1 << 16;
 const COUNTS = 1 << 19;
 export const KEYS = COUNTS + 16384;
 const ITEMS = KEYS + 8 * MOST + 320;
-const SORTED_KEYS = ITEMS + 4 * MOST + 320;
-const SORTED_ITEMS = SORTED_KEYS + 8 * MOST + 320;
+export const SORTED_KEYS = ITEMS + 4 * MOST + 320;
+export const SORTED_ITEMS = SORTED_KEYS + 8 * MOST + 320;
 /** Ranking needs the most, at its deepest. Pages that no kernel touches take no memory. */
-const MEMORY_BYTES = 10 << 20;
+const MEMORY_BYTES = 12 << 20;
 
 /** Fewer keys than this are sorted sooner than they are copied. */
 const SHORTEST = 256;
@@ -51,31 +51,40 @@ function copyOut({ doubles, words }: Sorter, from: number, to: number, sorted: S
   sorted.order.set(words.subarray(SORTED_ITEMS / 4 + from, SORTED_ITEMS / 4 + to), at);
 }
 
+interface Dealer {
+  /** The last bucket of numbers. That of the gaps follows it. */
+  readonly last: number;
+  /** The length of a chunk. */
+  readonly step: number;
+  /** Each bucket's share of the chunk: its size after `countChunk`, and its end after `fillBuckets`. */
+  readonly counts: Int32Array;
+  /** Loads and counts the chunk from `start`, and returns its length. */
+  countChunk(start: number): number;
+}
+
+/** Buckets of equal width, for dealing the numbers a chunk at a time. */
+export function dealerFor(machine: Sorter, numbers: NumberArray, sign: number): Dealer {
+  const [min, max] = sampleBounds(numbers);
+  const last = Math.min(MOST_BUCKETS, Math.floor(numbers.length / BUCKET_LENGTH));
+  const scale = (sign * last) / (max - min || 1);
+  const step = last > 256 ? MOST : MOST / 2;
+  const countChunk = (start: number): number => {
+    const chunk = numbers.subarray(start, start + step);
+    loadKeys(machine, chunk);
+    // With a scale of 0 or infinity, some products are NaN, and those would land out of order.
+    machine.exports.countBuckets(chunk.length, sign > 0 ? min : max, (Number.isFinite(scale) && scale) || sign, last);
+    return chunk.length;
+  };
+  return { last, step, counts: machine.words.subarray(COUNTS / 4, COUNTS / 4 + last + 2), countChunk };
+}
+
 /**
  * Deals the numbers into buckets by size, and returns where each but that of the gaps starts and ends. A chunk is
  * dealt within the cache and copied out in pieces, which is faster than writing each number to its far place.
  */
-export function dealOut(
-  machine: Sorter,
-  numbers: NumberArray,
-  sign: number,
-  gapsFirst: boolean,
-  into: Sorted,
-): Int32Array {
+function dealOut(machine: Sorter, numbers: NumberArray, sign: number, gapsFirst: boolean, into: Sorted): Int32Array {
   const { length } = numbers;
-  const { exports, words } = machine;
-  const [min, max] = sampleBounds(numbers);
-  const last = Math.min(MOST_BUCKETS, Math.floor(length / BUCKET_LENGTH));
-  const scale = (sign * last) / (max - min || 1);
-  const counts = words.subarray(COUNTS / 4, COUNTS / 4 + last + 2);
-  const step = last > 256 ? MOST : MOST / 2;
-  const countChunk = (start: number): number => {
-    const end = Math.min(start + step, length);
-    loadKeys(machine, numbers.subarray(start, end));
-    // With a scale of 0 or infinity, some products are NaN, and those would land out of order.
-    exports.countBuckets(end - start, sign > 0 ? min : max, (Number.isFinite(scale) && scale) || sign, last);
-    return end - start;
-  };
+  const { last, step, counts, countChunk } = dealerFor(machine, numbers, sign);
   const bounds = new Int32Array(last + 3);
   for (let start = 0; start < length; start += step) {
     countChunk(start);
@@ -86,7 +95,7 @@ export function dealOut(
   const next = bounds.slice();
   if (gapsFirst) next[last + 1] = 0;
   for (let start = 0; start < length; start += step) {
-    exports.fillBuckets(length > step ? countChunk(start) : length, last, sign, start);
+    machine.exports.fillBuckets(length > step ? countChunk(start) : length, last, sign, start);
     for (let bucket = 0, from = 0; bucket < counts.length; from = counts[bucket++]) {
       if (counts[bucket] > from) copyOut(machine, from, counts[bucket], into, next[bucket]);
       next[bucket] += counts[bucket] - from;

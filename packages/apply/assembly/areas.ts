@@ -6,3 +6,4 @@ export const OFFSETS: i32 = 0x3000;
 export const RESULTS: i32 = 0x6000;
 export const INPUT: i32 = 0x9000;
 export const OUTPUT: i32 = 0x50000;
+export const CASES: i32 = 0x160000;

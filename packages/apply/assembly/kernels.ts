@@ -1,3 +1,4 @@
 export * from './areas';
+export * from './case';
 export * from './numbers';
 export * from './text';

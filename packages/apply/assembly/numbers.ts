@@ -1,5 +1,5 @@
 // Loops over `count` doubles in INPUT. They may change a few beyond those.
-import { INPUT } from './areas';
+import { INPUT, RESULTS } from './areas';
 
 /** Whether each is NaN or a safe integer other than -0. */
 export function allWhole(count: i32): bool {
@@ -14,6 +14,22 @@ export function allWhole(count: i32): bool {
     misfits = v128.or(misfits, v128.or(unfit, i64x2.eq(values, f64x2.splat(-0.0))));
   }
   return !v128.any_true(misfits);
+}
+
+/** Writes each to RESULTS as an i32. False if that changes one. */
+export function narrow(count: i32): bool {
+  v128.store(INPUT + (count << 3), f64x2.splat(0));
+  // Adding this leaves an integer in the low half of a double.
+  const shifter = f64x2.splat(6755399441055744);
+  let changes = f64x2.splat(0);
+  for (let at = 0; at < count << 2; at += 8) {
+    const values = v128.load(at << 1, INPUT);
+    const shifted = f64x2.add(values, shifter);
+    const integers = v128.shuffle<i32>(shifted, shifted, 0, 2, 0, 2);
+    v128.store64_lane(at, integers, 0, RESULTS);
+    changes = v128.or(changes, v128.xor(values, f64x2.convert_low_i32x4_s(integers)));
+  }
+  return !v128.any_true(changes);
 }
 
 export function squareRoots(count: i32): void {

@@ -2,7 +2,7 @@
 // A kernel that makes text writes it to OUTPUT, writes each value's end plus `shift` to RESULTS, and returns the size.
 import { INPUT, OFFSETS, OUTPUT, PATTERN, REPLACEMENT, RESULTS, TABLE } from './areas';
 
-function boundOf(value: i32): i32 {
+export function boundOf(value: i32): i32 {
   return load<i32>(value << 2, OFFSETS);
 }
 
@@ -52,20 +52,6 @@ class Step {
     }
     return end;
   }
-}
-
-/** Flips the case of the 26 letters from `first`, in place. False if the text is not ASCII. */
-export function flipCase(size: i32, first: i32): bool {
-  const end = INPUT + size;
-  v128.store(end, i8x16.splat(0));
-  let seen = i8x16.splat(0);
-  for (let at = INPUT; at < end; at += 16) {
-    const bytes = v128.load(at);
-    const letters = i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(<i8>first)), i8x16.splat(26));
-    v128.store(at, v128.xor(bytes, v128.and(letters, i8x16.splat(0x20))));
-    seen = v128.or(seen, bytes);
-  }
-  return i8x16.bitmask(seen) === 0;
 }
 
 /** Writes the number of code points of each value to RESULTS. */
@@ -183,6 +169,20 @@ export function contains(count: i32, size: i32): void {
   }
 }
 
+/** Writes a byte for each value to RESULTS: whether it begins, or else ends, with PATTERN, which has `size` bytes. */
+export function hasAffix(count: i32, size: i32, atStart: bool): void {
+  const base = INPUT - boundOf(0);
+  const head = v128.load(PATTERN);
+  const wanted = (1 << min(size, 16)) - 1;
+  for (let i = 0; i < count; i++) {
+    const start = base + boundOf(i);
+    const latest = base + boundOf(i + 1) - size;
+    const at = atStart ? start : latest;
+    const found = i32(latest >= start) & i32((i8x16.bitmask(i8x16.eq(v128.load(at), head)) & wanted) === wanted);
+    store<bool>(i, size > 16 ? found !== 0 && Step.matches(at, PATTERN, size) : found !== 0, RESULTS);
+  }
+}
+
 function needsEscapes(end: i32): bool {
   v128.store(end, i8x16.splat(0x20));
   let found = i8x16.splat(0);
@@ -219,6 +219,39 @@ export function replace(count: i32, shift: i32, size: i32, newSize: i32, asList:
     }
     store<u16>(into, LIST_END);
     into += margin;
+    store<i32>(i << 2, into - OUTPUT + shift, RESULTS);
+  }
+  return into - OUTPUT;
+}
+
+/** The bytes `","`. */
+const LIST_COMMA: u32 = 0x222c22;
+
+/** Makes each value a JSON list of its runs of other than white space, or gives -1 if one is wide or needs escapes. */
+export function listWords(count: i32, shift: i32): i32 {
+  const base = INPUT - boundOf(0);
+  let into = OUTPUT;
+  for (let i = 0; i < count; i++) {
+    const end = base + boundOf(i + 1);
+    const list = into;
+    store<u16>(into, LIST_START);
+    into += 2;
+    for (let at = base + boundOf(i); at < end; at++) {
+      const word = at;
+      for (let plain = 16; plain === 16 && at < end; at += plain) {
+        const bytes = v128.load(at);
+        const marks = v128.or(i8x16.eq(bytes, i8x16.splat(0x22)), i8x16.eq(bytes, i8x16.splat(0x5c)));
+        plain = ctz(i8x16.bitmask(v128.or(marks, i8x16.le_s(bytes, i8x16.splat(0x20)))) | 0x10000);
+      }
+      if (at < end && load<u8>(at) !== 0x20 && <u32>(<i32>load<u8>(at) - 9) > 4) return -1;
+      if (at === word) continue;
+      into = Step.copy(into, word, min(at, end));
+      store<u32>(into, LIST_COMMA);
+      into += 3;
+    }
+    // The bracket replaces the last `,"`, or the first quote of an empty list.
+    into = max(into - 2, list + 1);
+    store<u8>(into++, 0x5d);
     store<i32>(i << 2, into - OUTPUT + shift, RESULTS);
   }
   return into - OUTPUT;

@@ -1,9 +1,9 @@
 import type { Table, Unchecked } from '@blockframe/core';
 import { BlockframeError, checkChoice, checkInteger, checkOptions, isFrame, quote } from '@blockframe/core/kit';
 import { seriesSettings } from './apply.ts';
+import { BLOCK_ROWS } from './block-loop.ts';
 import { checkCallback } from './callback.ts';
-import type { Callback } from './callback.ts';
-import { BLOCK_ROWS, blockReader, inputReader, selected } from './inputs.ts';
+import { blockReader, inputReader, selected } from './inputs.ts';
 import { finishJob, rowJob, valueJob } from './jobs.ts';
 import type { Job } from './loop.ts';
 import { checkApplyOptions, FRAME_OPTIONS, VALUE_OPTIONS } from './options.ts';
@@ -14,15 +14,14 @@ const DEFAULT_CONCURRENCY = 8;
 
 /** Starts the calls in row order. After a failure it starts no more, and waits for those in flight. */
 async function callAll(
-  { inputs, args, results, fail }: Job,
-  callback: Callback,
+  { callback, source, inputs, args, results, fail }: Job,
   options: AsyncOptions,
 ): Promise<unknown[]> {
   const { concurrency = DEFAULT_CONCURRENCY, onProgress, signal } = options;
   const { keep } = results;
   const total = inputs.length;
   const values = new Array<unknown>(total);
-  const readBlock = blockReader(inputs);
+  const readBlock = blockReader(inputs, source);
   const failures: unknown[] = [];
   let read: (row: number) => unknown;
   let next = 0;
@@ -88,8 +87,8 @@ export async function applyAsync(
   const callback = checkCallback('applyAsync', operation);
   const job = isFrame(table)
     ? rowJob(selected(table, options.columns), callback, options)
-    : valueJob(table, seriesSettings(options));
-  const values = await unlessAborted(() => callAll(job, callback, options), options.signal);
+    : valueJob(table, callback, seriesSettings(options));
+  const values = await unlessAborted(() => callAll(job, options), options.signal);
   values.forEach((value, call) => job.results.set(call, value));
-  return finishJob(job, callback);
+  return finishJob(job);
 }

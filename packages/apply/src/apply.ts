@@ -53,7 +53,7 @@ export function dispatch(table: Table, operation: unknown, options: Settings, ge
   const callback = operation as Callback;
   if (!isFrame(table)) {
     return gets === 'value'
-      ? runJob(valueJob(table, options), callback)
+      ? runJob(valueJob(table, callback, options))
       : callOnColumn(callback, table, table.name, args);
   }
 
@@ -61,7 +61,7 @@ export function dispatch(table: Table, operation: unknown, options: Settings, ge
   // comes out. An empty frame needs no case of its own: there is no call for a row or a column that is not there.
   return axis === 0
     ? cast(applyToColumns(table, callback, options), options)
-    : runJob(rowJob(table, callback, options), callback);
+    : runJob(rowJob(table, callback, options));
 }
 
 /**

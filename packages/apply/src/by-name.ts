@@ -24,7 +24,7 @@ function rowsByName(frame: FrameData, name: string, args: readonly unknown[]): T
   const labels = nameLabels(frame.columns);
   const ofRow = (row: Record<string, unknown>): unknown =>
     seriesByName(makeSeries(frame, columnFromValues(frame.columns.map((column) => row[column])), labels), name, args);
-  return runJob(rowJob(frame, ofRow as Callback, {}), ofRow as Callback);
+  return runJob(rowJob(frame, ofRow as Callback, {}));
 }
 
 /** Runs the ufunc, the method or the registered reducer of this name. */

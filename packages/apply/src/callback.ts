@@ -2,9 +2,6 @@ import { BlockframeError, cellName, escapeControls, quote } from '@blockframe/co
 
 export type Callback = (input: unknown, ...args: unknown[]) => unknown;
 
-/** Not `callback.toString()`, which a function can override. */
-export const sourceOf = (callback: Callback): string => Function.prototype.toString.call(callback);
-
 export function checkCallback(call: string, callback: unknown): Callback {
   if (typeof callback === 'function') return callback as Callback;
   throw new BlockframeError('BAD_INPUT', `${call} takes a function, not ${quote(callback)}.`);

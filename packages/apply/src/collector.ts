@@ -6,24 +6,17 @@ import {
   makeColumn,
   plainAllocate,
   presenceFromRows,
-  TextBuilder,
+  spreadColumn,
 } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
+import type { Batch } from './batches.ts';
+import { returnedAt } from './block-loop.ts';
 import type { Returned } from './block-loop.ts';
 import { checkSettled } from './callback.ts';
 import { allWhole } from './number-windows.ts';
+import { StringCollector } from './string-collector.ts';
 
 type Kind = 'none' | 'number' | 'boolean' | 'string' | 'mixed';
-
-/** Pushes the values from `first` for as long as they are text, and returns where that ends. */
-function pushStrings(text: TextBuilder, values: readonly unknown[], first: number): number {
-  let next = first;
-  for (; next < values.length; next++) {
-    const value = values[next];
-    if (typeof value !== 'string' || !text.pushString(value)) break;
-  }
-  return next;
-}
 
 /**
  * Builds a column from values that come in row order, in the dtype that `series` would infer from all of
@@ -34,7 +27,7 @@ export class Collector {
   private numbers: Float64Array | null = null;
   private whole = true;
   private flags: Uint8Array | null = null;
-  private text: TextBuilder | null = null;
+  private text: StringCollector | null = null;
   private list: unknown[] | null = null;
   /** For booleans and text: the row of each value, kept only from the first gap. */
   private rows: Int32Array | null = null;
@@ -59,7 +52,8 @@ export class Collector {
       this.numbers![row] = value;
       this.count = row + 1;
       this.whole &&= isWhole(value) || value !== value;
-    } else if (typeof value === 'string' && kind === 'string' && this.text!.pushString(value)) {
+    } else if (typeof value === 'string' && kind === 'string') {
+      this.text!.push(value);
       this.notePresent(row);
     } else if (typeof value === 'boolean' && kind === 'boolean') {
       this.flags![this.count] = +value;
@@ -77,26 +71,38 @@ export class Collector {
     return this.kind === 'number' ? this.numbers!.subarray(start, start + count) : undefined;
   }
 
+  /** Whether the next rows, if they are strings, are best added as a batch. */
+  takesBatches(): boolean {
+    return this.kind === 'string' && this.text!.takesBatches();
+  }
+
+  addBatch(start: number, batch: Batch): void {
+    this.text!.pushBatch(batch);
+    this.noteAllPresent(start, batch.bounds.length - 1);
+  }
+
   /** Takes the rows from `start` in one go. */
-  add(start: number, count: number, { numbers, flags, booleans, others }: Returned): void {
-    let row = 0;
+  add(start: number, count: number, returned: Returned): void {
+    const { numbers, flags, booleans, others, strings } = returned;
     // The first value decides the kind.
-    for (; row < count && this.kind === 'none'; row++) this.set(start + row, others?.[row] ?? numbers[row]);
-    if (this.kind === 'number' && !others) {
+    for (let row = 0; row < count && this.kind === 'none'; row++) {
+      const value = returnedAt(returned, row);
+      if (value === value) this.widen(value);
+    }
+    if (this.kind === 'number' && !others && booleans === 0) {
+      const block = numbers.length === count ? numbers : numbers.subarray(0, count);
       if (start > this.count) this.numbers!.fill(NaN, this.count, start);
-      if (numbers.buffer !== this.numbers!.buffer) this.numbers!.set(numbers.subarray(0, count), start);
+      if (numbers.buffer !== this.numbers!.buffer) this.numbers!.set(block, start);
       this.count = start + count;
-      this.whole &&= allWhole(numbers.subarray(0, count));
-    } else if (this.kind === 'boolean' && booleans === count && this.count === start + row) {
-      this.flags!.set(flags.subarray(0, count), start);
-      this.count = start + count;
-    } else {
-      if (this.kind === 'string' && others && !this.rows && this.count === start + row) {
-        const next = pushStrings(this.text!, others, row);
-        this.count += next - row;
-        row = next;
-      }
-      for (; row < count; row++) this.set(start + row, others?.[row] ?? numbers[row]);
+      this.whole &&= allWhole(block);
+    } else if (this.kind === 'boolean' && booleans === count) {
+      this.flags!.set(flags.subarray(0, count), this.count);
+      this.noteAllPresent(start, count);
+    } else if (this.kind === 'string' && strings === count) {
+      this.text!.pushAll(others as string[]);
+      this.noteAllPresent(start, count);
+    } else if (this.kind !== 'none') {
+      for (let row = 0; row < count; row++) this.set(start + row, returnedAt(returned, row));
     }
   }
 
@@ -108,16 +114,25 @@ export class Collector {
       return asObjects ? encodeColumn(this.list!, 'object', plainAllocate)! : columnFromValues(this.list!);
     }
     if (kind === 'number') {
-      return makeColumn({ dtype: this.whole ? 'int64' : 'float64', values: this.numbers!.fill(NaN, count) });
+      if (count < length) this.numbers!.fill(NaN, count);
+      return makeColumn({ dtype: this.whole ? 'int64' : 'float64', values: this.numbers! });
     }
     const presence = count === length ? null : presenceFromRows(this.presentRows().subarray(0, count), length);
-    if (kind === 'string') return makeColumn({ dtype: 'string', values: this.text!.finish(), presence });
-    return makeColumn({ dtype: 'bool', values: presence ? this.flags!.slice(0, count) : this.flags!, presence });
+    if (kind === 'boolean') {
+      return makeColumn({ dtype: 'bool', values: presence ? this.flags!.slice(0, count) : this.flags!, presence });
+    }
+    const column = spreadColumn(this.text!.finish(), presence);
+    return column.dtype === 'string' || asObjects ? column : columnFromValues(columnToArray(column));
   }
 
   private notePresent(row: number): void {
     if (row !== this.count) this.presentRows()[this.count] = row;
     this.count++;
+  }
+
+  private noteAllPresent(start: number, count: number): void {
+    if (start === this.count) this.count += count;
+    else for (let row = start; row < start + count; row++) this.notePresent(row);
   }
 
   private presentRows(): Int32Array {
@@ -134,8 +149,8 @@ export class Collector {
     // Plain buffers are recycled, where the engine's allocator may have to fault in fresh pages for each result.
     if (type === 'number') this.numbers = new Float64Array(length);
     else if (type === 'boolean') this.flags = new Uint8Array(length);
-    else if (type === 'string') this.text = new TextBuilder(length, 8 * length);
-    else this.list = this.kind === 'none' ? new Array<unknown>(length) : columnToArray(this.finish());
+    else if (type === 'string') this.text = new StringCollector(length);
+    else this.list = this.kind === 'none' ? new Array<unknown>(length) : columnToArray(this.finish(true));
     this.kind = this.list ? 'mixed' : (type as Kind);
   }
 }

@@ -15,14 +15,18 @@ import {
   recordLiteral,
   recordReader,
   sliceColumn,
+  toDoubles,
   toNumbers,
   valuePositions,
   valuesOf,
 } from '@blockframe/core/kit';
-import type { Column, Positions } from '@blockframe/core/kit';
+import type { Column, Positions, Text } from '@blockframe/core/kit';
+import { decodeBatch } from './batches.ts';
+import type { Batch } from './batches.ts';
+import { BLOCK_ROWS } from './block-loop.ts';
 import { boundedCache } from './bounded-cache.ts';
-import type { Callback } from './callback.ts';
-import { proofsOf } from './proofs.ts';
+import { narrower } from './number-windows.ts';
+import type { Source } from './sources.ts';
 
 /** What a callback is called with, once a row. */
 export interface Inputs {
@@ -35,9 +39,6 @@ export interface Inputs {
 
 /** Some rows of each column, as the values that a callback sees. */
 export type Block = readonly ArrayLike<unknown>[];
-
-/** Rows are decoded this many at a time, so that they stay in cache and their strings die young. */
-export const BLOCK_ROWS = 4096;
 
 /** With fewer cells, building all of them is quicker than parsing the callback. */
 const WORTH_PARSING = 4096;
@@ -69,12 +70,13 @@ export const valueInputs = (column: Column): Inputs => ({
   length: column.length,
 });
 
-/** Records, without the columns that `callback` provably never reads. */
-export function recordInputs({ columns, data, labels: { length } }: FrameData, callback: Callback): Inputs {
+/** Records, without the columns that the function provably never reads. */
+export function recordInputs({ columns, data, labels: { length } }: FrameData, source: Source): Inputs {
+  const rows = source.rows + length;
   const cheap =
-    (length + COLUMN_COST) * data.length < WORTH_PARSING ||
-    (length < MANY_ROWS && data.length <= FEW_COLUMNS && data.every(isPlainNumbers));
-  const keys = cheap ? undefined : proofsOf(callback).keysRead;
+    (rows + COLUMN_COST) * data.length < WORTH_PARSING ||
+    (rows < MANY_ROWS && data.length <= FEW_COLUMNS && data.every(isPlainNumbers));
+  const keys = cheap ? undefined : source.proofs.keysRead;
   const isRead = (_: unknown, i: number): boolean => keys?.has(columns[i]) ?? true;
   return { form: 'record', names: columns.filter(isRead), columns: data.filter(isRead), length };
 }
@@ -107,7 +109,11 @@ const pickStrings = /* @__PURE__ */ perArrayType(
   },
 );
 
-function columnDecoder(column: Column): (part: Column) => ArrayLike<unknown> {
+function columnDecoder(column: Column, wantsInt32: boolean): (part: Column) => ArrayLike<unknown> {
+  if (wantsInt32 && column.dtype === 'int64' && !column.custom) {
+    const narrow = narrower(BLOCK_ROWS);
+    return (part) => narrow(toDoubles(part));
+  }
   if (gapOf(column) !== null) return toNumbers;
   const sharesStrings = column.codes && column.dtype === 'string' && !column.custom;
   if (!sharesStrings || column.values.length > column.length) return columnToArray;
@@ -117,11 +123,43 @@ function columnDecoder(column: Column): (part: Column) => ArrayLike<unknown> {
   return (part) => pickStrings(list, strings, valuePositions(part));
 }
 
-/** Decodes the block that begins at a row. It may overwrite the block before. */
-export function blockReader({ columns, length }: Inputs): (start: number) => Block {
-  const decoders = columns.map(columnDecoder);
+type Decoder<T> = (part: Column) => T;
+
+function columnDecoders({ form, names, columns, length }: Inputs, source: Source): Decoder<ArrayLike<unknown>>[] {
+  // `int64` is held as doubles, and `%` of doubles is several times slower than of small integers.
+  const operands = length >= BLOCK_ROWS ? source.remainderOperands() : [];
+  const isOperand = (i: number): boolean => (form === 'value' ? operands.length > 0 : operands.includes(names[i]));
+  return columns.map((column, i) => columnDecoder(column, isOperand(i)));
+}
+
+function readerOf<T>({ columns, length }: Inputs, decoders: readonly Decoder<T>[]): (start: number) => T[] {
   return (start) =>
     columns.map((column, i) => decoders[i](sliceColumn(column, start, Math.min(start + BLOCK_ROWS, length))));
+}
+
+/** Decodes the block that begins at a row. It may overwrite the block before. */
+export const blockReader = (inputs: Inputs, source: Source): ((start: number) => Block) =>
+  readerOf(inputs, columnDecoders(inputs, source));
+
+export const isPlainText = ({ dtype, codes, presence, custom }: Column): boolean =>
+  dtype === 'string' && !codes && !presence && !custom;
+
+function batchDecoder(): Decoder<Batch | ArrayLike<unknown>> {
+  let fits = true;
+  return (part) => {
+    const batch = fits ? decodeBatch(part.values as Text) : undefined;
+    fits = batch !== undefined;
+    return batch ?? columnToArray(part);
+  };
+}
+
+/** The same for a generated loop, which cuts each value of plain text out of a batch, for as long as blocks fit one. */
+export function batchReader(inputs: Inputs, source: Source): (start: number) => (Batch | ArrayLike<unknown>)[] {
+  const decoders = columnDecoders(inputs, source);
+  return readerOf(
+    inputs,
+    inputs.columns.map((column, i) => (isPlainText(column) ? batchDecoder() : decoders[i])),
+  );
 }
 
 type RecordBinder = (block: Block) => (row: number) => object;

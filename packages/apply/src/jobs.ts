@@ -19,9 +19,9 @@ import { rawInputs, recordInputs, valueInputs } from './inputs.ts';
 import { callEach } from './loop.ts';
 import type { Job } from './loop.ts';
 import type { ApplyOptions, ValueOptions } from './options.ts';
-import { proofsOf } from './proofs.ts';
 import { Results } from './results.ts';
 import type { ResultType } from './results.ts';
+import { sourceOf } from './sources.ts';
 
 /** One call for each value of a dictionary and one for all absent rows, in order of first appearance. */
 function sharedCalls({ codes, presence, length }: Column): Distinct {
@@ -43,7 +43,11 @@ function sharedCalls({ codes, presence, length }: Column): Distinct {
 export const repeatResults = (results: Column, positions: Int32Array): Column =>
   takeColumn(layoutOf(results) === 'text' ? toDictionary(results) : results, positions);
 
-export function valueJob(series: SeriesData, options: ValueOptions & { resultType?: ResultType }): Job {
+export function valueJob(
+  series: SeriesData,
+  callback: Callback,
+  options: ValueOptions & { resultType?: ResultType },
+): Job {
   const { naAction = null, pure = false, dtype, resultType } = options;
   const skipsGaps = checkChoice('naAction', naAction, [null, 'ignore']) === 'ignore';
   const source = skipsGaps ? toSparse(series.column) : series.column;
@@ -61,6 +65,8 @@ export function valueJob(series: SeriesData, options: ValueOptions & { resultTyp
   };
   const { name } = series;
   return {
+    callback,
+    source: sourceOf(callback),
     inputs,
     args: checkArgs(options.args),
     results: new Results(series, inputs.length, { name, dtype, resultType, rowOf, spread }),
@@ -69,20 +75,23 @@ export function valueJob(series: SeriesData, options: ValueOptions & { resultTyp
 }
 
 export function rowJob(frame: FrameData, callback: Callback, { raw, resultType, dtype, args }: ApplyOptions): Job {
+  const source = sourceOf(callback);
   return {
-    inputs: raw ? rawInputs(frame) : recordInputs(frame, callback),
+    callback,
+    source,
+    inputs: raw ? rawInputs(frame) : recordInputs(frame, source),
     args: checkArgs(args),
     results: new Results(frame, frame.labels.length, { resultType, dtype, raw, names: frame.columns }),
     fail: (cause, row) => callbackError(cause, null, row),
   };
 }
 
-export function runJob(job: Job, callback: Callback): Table {
-  callEach(job, callback);
-  return finishJob(job, callback);
+export function runJob(job: Job): Table {
+  callEach(job);
+  return finishJob(job);
 }
 
-export function finishJob(job: Job, callback: Callback): Table {
-  job.results.expandAnyway(() => proofsOf(callback).keysReturned);
-  return job.results.finish();
+export function finishJob({ results, source }: Job): Table {
+  results.expandAnyway(() => source.proofs.keysReturned);
+  return results.finish();
 }

@@ -116,8 +116,11 @@ export function map(
   const ufunc = typeof mapper === 'function' ? findUfunc(table.engine, mapper) : undefined;
   if (typeof mapper === 'function' && !ufunc) {
     return eachColumn(table, (column, name) => {
-      const job = valueJob(makeSeries(table, column, table.labels, name), { ...options, resultType: 'reduce' });
-      return (runJob(job, mapper as Callback) as SeriesData).column;
+      const job = valueJob(makeSeries(table, column, table.labels, name), mapper as Callback, {
+        ...options,
+        resultType: 'reduce',
+      });
+      return (runJob(job) as SeriesData).column;
     });
   }
   const result = ufunc

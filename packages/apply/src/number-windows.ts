@@ -38,3 +38,16 @@ export function mapByKernel(
   }
   return results;
 }
+
+/** Gives up to `size` doubles as an Int32Array, which its next call overwrites, until it meets some that do not fit. */
+export function narrower(size: number): (numbers: Float64Array) => NumberArray {
+  const narrowed = new Int32Array(size);
+  let work = sharedWorkspace();
+  return (numbers) => {
+    work?.doubles.set(numbers);
+    if (!work?.kernels.narrow(numbers.length)) work = null;
+    if (!work) return numbers;
+    narrowed.set(work.results.subarray(0, numbers.length));
+    return narrowed;
+  };
+}

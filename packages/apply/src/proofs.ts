@@ -1,9 +1,6 @@
 // What a callback's source proves about its calls. Anything in doubt proves nothing.
 import { parseExpressionAt } from 'acorn';
 import type { AnyNode, Function as FunctionNode, Options } from 'acorn';
-import { boundedCache } from './bounded-cache.ts';
-import { sourceOf } from './callback.ts';
-import type { Callback } from './callback.ts';
 
 /** The source was cut out of a module or a class, so what only those allow must pass. */
 const PARSE_OPTIONS: Options = {
@@ -127,12 +124,7 @@ export interface Proofs {
   readonly keysReturned?: readonly string[];
 }
 
-const cachedProofs = /* @__PURE__ */ boundedCache<Proofs>(256);
-
-export function proofsOf(callback: Callback): Proofs {
-  const source = sourceOf(callback);
-  return cachedProofs(source, () => {
-    const parsed = parseFunction(source);
-    return parsed ? { keysRead: findKeysRead(parsed), keysReturned: findKeysReturned(parsed, source) } : {};
-  });
+export function findProofs(source: string): Proofs {
+  const parsed = parseFunction(source);
+  return parsed ? { keysRead: findKeysRead(parsed), keysReturned: findKeysReturned(parsed, source) } : {};
 }

@@ -17,12 +17,11 @@ import {
 } from '@blockframe/core/kit';
 import type { CastTarget, Column, Labels } from '@blockframe/core/kit';
 import type { Table } from '@blockframe/core';
+import { returnedAt } from './block-loop.ts';
 import type { Returned } from './block-loop.ts';
 import { isThenable } from './callback.ts';
 import { Collector } from './collector.ts';
-import { BLOCK_ROWS } from './inputs.ts';
-import { recordSplitter } from './split-records.ts';
-import type { RecordSplitter } from './split-records.ts';
+import { splitRecords } from './split-records.ts';
 
 export const RESULT_TYPES = ['expand', 'reduce', 'broadcast'] as const;
 export type ResultType = (typeof RESULT_TYPES)[number];
@@ -36,6 +35,7 @@ export const isList = (value: unknown): value is ArrayLike<unknown> => Array.isA
 export function snapshot(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (value.constructor === Object) return { ...value };
+  if (value.constructor === Array) return (value as unknown[]).slice();
   if (isList(value)) return Array.prototype.slice.call(value);
   const hasFields = Object.prototype.toString.call(value) === '[object Object]' && !isSeries(value) && !isFrame(value);
   return hasFields && !isThenable(value) ? { ...value } : value;
@@ -76,7 +76,7 @@ export class Results {
   // Records mostly repeat the keys of the one before, which saves a lookup for each cell.
   private readonly lastKeys: (string | number)[] = [];
   private readonly lastFields: Collector[] = [];
-  private splitter: { keys: readonly string[]; split: RecordSplitter } | undefined;
+  private firstKeys: readonly string[] | undefined;
   private readonly table: Table;
   private readonly calls: number;
   readonly shape: Shape;
@@ -107,11 +107,11 @@ export class Results {
 
   /** Takes the results of the calls from `start` in one go. */
   add(start: number, count: number, returned: Returned): void {
-    const { numbers, others } = returned;
+    const { others, strings } = returned;
     const { resultType } = this.shape;
     if (resultType === 'expand' && others && this.addRecords(start, others)) return;
-    if (resultType === 'broadcast' || this.expands || (others && returned.booleans < count && hasObjects(others))) {
-      for (let i = 0; i < count; i++) this.set(start + i, others?.[i] ?? numbers[i]);
+    if (resultType === 'broadcast' || this.expands || (others && strings < count && hasObjects(others))) {
+      for (let i = 0; i < count; i++) this.set(start + i, returnedAt(returned, i));
       return;
     }
     this.single.add(start, count, returned);
@@ -155,14 +155,15 @@ export class Results {
     return makeFrame(table, [...this.fields.keys()], columns, table.labels);
   }
 
-  /** The quick way for a block of records that all have the keys of the first that was seen. */
+  /** The quick way for a block of records or lists that all have the keys of the first that was seen. */
   private addRecords(start: number, records: readonly unknown[]): boolean {
-    if (this.expands === false || !isRecord(records[0])) return false;
-    const keys = this.splitter?.keys ?? Object.keys(records[0]);
-    this.splitter ??= { keys, split: recordSplitter(keys, Math.min(this.calls, BLOCK_ROWS)) };
-    const fields = this.splitter.split(records);
-    if (fields) this.addFields(start, records.length, keys, fields);
-    return fields !== undefined;
+    const [first] = records;
+    const isPositional = Array.isArray(first) && !this.shape.raw;
+    if (this.expands === false || !(isPositional || isRecord(first))) return false;
+    const keys = (this.firstKeys ??= isPositional
+      ? Array.from(first, (_, i) => String(i))
+      : Object.keys(first as object));
+    return splitRecords(records, keys, (fields) => this.addFields(start, records.length, keys, fields));
   }
 
   private canExpand(value: unknown): boolean {

@@ -1,5 +1,5 @@
 import { literal } from '@blockframe/core/kit';
-import { compileBlockLoop, makeReturned } from './block-loop.ts';
+import { compileBlockLoop, withReturned } from './block-loop.ts';
 import type { BlockLoop, Returned } from './block-loop.ts';
 import { boundedCache } from './bounded-cache.ts';
 
@@ -14,21 +14,30 @@ const SAME_KEYS = `
   for (const key in record) if (key !== keys[place++]) return false;
   if (place !== keys.length) return false;`;
 
-const cachedLoop = /* @__PURE__ */ boundedCache<
-  BlockLoop<{ records: readonly unknown[]; keys: readonly string[] }> | undefined
->(64);
+const SAME_LENGTH = `
+  const record = records[row];
+  if (!Array.isArray(record) || record.length !== keys.length) return false;`;
+
+type SplitLoop = BlockLoop<{ records: readonly unknown[]; keys: readonly string[] }>;
+
+const cachedLoop = /* @__PURE__ */ boundedCache<SplitLoop | undefined>(64);
 
 export const fieldSources = (keys: readonly string[]): string[] => keys.map((key) => `record[${literal(key)}]`);
 
-export type RecordSplitter = (records: readonly unknown[]) => readonly Returned[] | undefined;
-
-/** Splits blocks of up to `rows` records into the values of each key, as long as all have just these keys. */
-export function recordSplitter(keys: readonly string[], rows: number): RecordSplitter {
-  const fields = fieldSources(keys);
-  const loop =
-    keys.length > MOST_KEYS
-      ? undefined
-      : cachedLoop(fields.join(), () => compileBlockLoop('const { records, keys } = given;', SAME_KEYS, fields));
-  const returned = loop ? keys.map(() => makeReturned(rows)) : [];
-  return (records) => (loop?.({ records, keys }, records.length, returned) ? returned : undefined);
+/** Passes `use` the values of each key, if all the records or lists have just these keys. Returns whether it did. */
+export function splitRecords(
+  records: readonly unknown[],
+  keys: readonly string[],
+  use: (fields: readonly Returned[]) => void,
+): boolean {
+  const areLists = Array.isArray(records[0]);
+  if (keys.length > MOST_KEYS || (areLists && keys.some((key, i) => key !== String(i)))) return false;
+  const compile = (): SplitLoop | undefined =>
+    compileBlockLoop('const { records, keys } = given;', areLists ? SAME_LENGTH : SAME_KEYS, fieldSources(keys));
+  const loop = cachedLoop(JSON.stringify([areLists, keys]), compile);
+  return withReturned(keys.length, (fields) => {
+    const isSplit = loop?.({ records, keys }, records.length, fields) ?? false;
+    if (isSplit) use(fields);
+    return isSplit;
+  });
 }

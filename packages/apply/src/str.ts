@@ -1,6 +1,5 @@
 import type { Frame, OpenSchema, Series, SeriesData } from '@blockframe/core';
 import {
-  BlockframeError,
   castColumn,
   checkChoice,
   checkInteger,
@@ -9,30 +8,30 @@ import {
   countPresent,
   fillGaps,
   gapsColumn,
-  isWellFormed,
   makeColumn,
   makeFrame,
   makeSeries,
   mapValues,
-  quote,
   withColumn,
 } from '@blockframe/core/kit';
-import type { Column, Text, ValueDtype, Values } from '@blockframe/core/kit';
+import type { Text, ValueDtype, Values } from '@blockframe/core/kit';
 import { accessedColumn } from './accessor.ts';
 import type { Callback } from './callback.ts';
 import { runJob, valueJob } from './jobs.ts';
+import { CASES, changeCase } from './letter-case.ts';
+import type { Case } from './letter-case.ts';
+import { checkText, isLiteral, splitter, toRegExp } from './patterns.ts';
+import type { Pattern } from './patterns.ts';
 import {
   codePointCounts,
   findAffix,
   findAnywhere,
-  flipAsciiCase,
+  findInAnyCase,
+  listWords,
   replaceText,
   sliceCodePoints,
   stripCharacters,
 } from './text-bytes.ts';
-
-/** A string is matched literally; pass a RegExp for a pattern. */
-export type Pattern = string | RegExp;
 
 export interface SplitOptions {
   /** The most splits; the rest stays in the last part. */
@@ -40,13 +39,6 @@ export interface SplitOptions {
   /** Gives a frame with the columns "0", "1", ... in place of lists. */
   expand?: boolean;
 }
-
-function checkText(what: string, value: unknown): string {
-  if (typeof value === 'string' && isWellFormed(value)) return value;
-  throw new BlockframeError('BAD_INPUT', `${what} must be well-formed text, not ${quote(value)}.`);
-}
-
-const isLiteral = (pattern: unknown): pattern is string => typeof pattern === 'string' && pattern !== '';
 
 /** What `String.prototype.trim` drops. */
 const WHITE_SPACE =
@@ -58,39 +50,6 @@ function stripString(text: string, characters: string, left: boolean, right: boo
   while (left && start < end && characters.includes(points[start])) start++;
   while (right && start < end && characters.includes(points[end - 1])) end--;
   return points.slice(start, end).join('');
-}
-
-/** A RegExp of our own, so that neither the caller's `lastIndex` nor its flags `g` and `y` carry from row to row. */
-function toRegExp(pattern: Pattern, flags: string): RegExp {
-  if (pattern instanceof RegExp)
-    return new RegExp(pattern, [...new Set(pattern.flags.replace(/[gy]/g, '') + flags)].join(''));
-  return new RegExp(checkText('The pattern', pattern).replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'), `u${flags}`);
-}
-
-function splitAtMost(text: string, separator: RegExp, most: number): string[] {
-  const parts: string[] = [];
-  let from = 0;
-  let splits = 0;
-  for (const found of text.matchAll(separator)) {
-    const { index, 0: match } = found;
-    if (splits === most) break;
-    if (match === '' && (index === from || index === text.length)) continue;
-    splits++;
-    parts.push(text.slice(from, index), ...found.slice(1).map((group) => group ?? null));
-    from = index + match.length;
-  }
-  parts.push(text.slice(from));
-  return parts;
-}
-
-function splitter(separator: Pattern | undefined, most: number): (text: string) => string[] {
-  const pattern = toRegExp(separator ?? /\s+/, 'g');
-  if (isLiteral(separator) && most === Infinity) return (text) => text.split(separator);
-  if (separator !== undefined) return (text) => splitAtMost(text, pattern, most);
-  return (text) => {
-    const parts = splitAtMost(text.trimStart(), pattern, most);
-    return parts.at(-1) === '' ? parts.slice(0, -1) : parts;
-  };
 }
 
 /**
@@ -106,33 +65,22 @@ export class StringAccessor<P = unknown> {
 
   /** In lower case. @example s.str.lower() */
   lower(): Series<string, P> {
-    return this.compute(
-      'string',
-      (text) => flipAsciiCase(text, 'A'),
-      (text) => text.toLowerCase(),
-    );
+    return this.inCase('lower');
   }
 
   /** In upper case. @example s.str.upper() */
   upper(): Series<string, P> {
-    return this.compute(
-      'string',
-      (text) => flipAsciiCase(text, 'a'),
-      (text) => text.toUpperCase(),
-    );
+    return this.inCase('upper');
   }
 
   /** The first character in upper case and the rest in lower. @example s.str.capitalize() */
   capitalize(): Series<string, P> {
-    return this.fromStrings('string', (text) => text.toLowerCase().replace(/^./su, (first) => first.toUpperCase()));
+    return this.inCase('capitalize');
   }
 
   /** Each run of letters capitalized. @example s.str.title() */
   title(): Series<string, P> {
-    const word = /(\p{L})([\p{L}\p{M}]*)/gu;
-    return this.fromStrings('string', (text) =>
-      text.toLowerCase().replace(word, (_, first: string, rest: string) => first.toUpperCase() + rest),
-    );
+    return this.inCase('title');
   }
 
   /** Trims white space, or any of `characters`, from both ends. @example s.str.strip() */
@@ -170,18 +118,12 @@ export class StringAccessor<P = unknown> {
   contains(pattern: Pattern, options: { case?: boolean } = {}): Series<boolean, P> {
     checkOptions('str.contains', options, ['case']);
     const exact = checkChoice('case', options.case ?? true, [true, false]);
-    if (exact && !(pattern instanceof RegExp)) {
-      checkText('The text to find', pattern);
-      return this.falseAtGaps(
-        this.compute(
-          'bool',
-          (text) => findAnywhere(text, pattern),
-          (text) => text.includes(pattern),
-        ),
-      );
-    }
     const expression = toRegExp(pattern, exact ? '' : 'i');
-    return this.falseAtGaps(this.fromStrings('bool', (text) => expression.test(text)));
+    const find = exact ? findAnywhere : findInAnyCase;
+    return this.test(
+      (text) => (isLiteral(pattern) ? find(text, pattern) : undefined),
+      exact && isLiteral(pattern) ? (text) => text.includes(pattern) : (text) => expression.test(text),
+    );
   }
 
   /** Whether it begins with this text; false at a gap. @example s.str.startswith('http') */
@@ -215,19 +157,20 @@ export class StringAccessor<P = unknown> {
     const { series } = this;
     if (!checkChoice('expand', options.expand ?? false, [true, false])) {
       // A list is stored as JSON, in which the separators only have to become quotes and commas.
-      const isPlain = isLiteral(separator) && options.n === undefined;
+      const asLists = (text: Text): Text | undefined =>
+        separator === undefined
+          ? listWords(text)
+          : isLiteral(separator)
+            ? replaceText(text, separator, '","', true)
+            : undefined;
       return this.compute(
         'json',
-        (text) => (isPlain ? replaceText(text, separator, '","', true) : undefined),
+        (text) => (options.n === undefined ? asLists(text) : undefined),
         (text) => JSON.stringify(split(text)),
       );
     }
     if (countPresent(series.column) === 0) return makeFrame(series, ['0'], [series.column], series.labels);
-    return runJob(valueJob(series, { pure: true, naAction: 'ignore', resultType: 'expand' }), split as Callback);
-  }
-
-  private fromValues<T>(operation: (values: Column) => Column): Series<T, P> {
-    return withColumn(this.series as SeriesData<unknown, P>, mapValues(this.series.column, operation));
+    return runJob(valueJob(series, split as Callback, { pure: true, naAction: 'ignore', resultType: 'expand' }));
   }
 
   /** Works on the bytes where it can, and else on one string after another. */
@@ -236,18 +179,19 @@ export class StringAccessor<P = unknown> {
     ofBytes: (text: Text) => Values | undefined,
     ofString: (text: string) => unknown,
   ): Series<T, P> {
-    return this.fromValues((source) => {
+    const result = mapValues(this.series.column, (source) => {
       if (source.length === 0) return gapsColumn(dtype, 0);
       const values = ofBytes(source.values as Text);
       if (values) return makeColumn({ dtype, values });
-      const { column } = runJob(valueJob(makeSeries(this.series, source), {}), ofString as Callback) as SeriesData;
+      const { column } = runJob(valueJob(makeSeries(this.series, source), ofString as Callback, {})) as SeriesData;
       if (dtype === 'json') return makeColumn({ ...column, dtype });
       return dtype === 'int32' ? castColumn(column, dtype) : column;
     });
+    return withColumn(this.series as SeriesData<unknown, P>, result);
   }
 
-  private fromStrings<T>(dtype: ValueDtype, change: (text: string) => T): Series<T, P> {
-    return this.compute(dtype, () => undefined, change);
+  private inCase(name: Case): Series<string, P> {
+    return this.compute('string', (text) => changeCase(text, name), CASES[name]);
   }
 
   private stripSides(left: boolean, right: boolean, characters: string = WHITE_SPACE): Series<string, P> {
@@ -261,12 +205,15 @@ export class StringAccessor<P = unknown> {
 
   private hasAffix(affix: string, atStart: boolean): Series<boolean, P> {
     checkText('The text to find', affix);
-    return this.falseAtGaps(
-      this.fromValues(({ values }) => makeColumn({ dtype: 'bool', values: findAffix(values as Text, affix, atStart) })),
+    return this.test(
+      (text) => findAffix(text, affix, atStart),
+      (text) => (atStart ? text.startsWith(affix) : text.endsWith(affix)),
     );
   }
 
-  private falseAtGaps(answers: SeriesData<boolean, P>): Series<boolean, P> {
+  /** The answers to a question, which are false at gaps. */
+  private test(ofBytes: (text: Text) => Values | undefined, ofString: (text: string) => boolean): Series<boolean, P> {
+    const answers: SeriesData<boolean, P> = this.compute('bool', ofBytes, ofString);
     const { column } = answers;
     return withColumn(answers, column.presence ? fillGaps(column, columnFromValues([false])) : column);
   }

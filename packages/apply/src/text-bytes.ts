@@ -1,8 +1,8 @@
 // Text operations on UTF-8 bytes, which make no JavaScript strings. Undefined leaves the job to strings.
-import { makeText } from '@blockframe/core/kit';
-import type { Text, TextChunk } from '@blockframe/core/kit';
+import type { Text } from '@blockframe/core/kit';
 import { eachWindow, rewriteText } from './text-windows.ts';
 import { sharedWorkspace } from './workspace.ts';
+import type { Kernels } from './workspace.ts';
 
 const encoder = /* @__PURE__ */ new TextEncoder();
 
@@ -25,57 +25,47 @@ export function codePointCounts(text: Text): Int32Array | undefined {
   return done ? counts : undefined;
 }
 
-const CASE_WINDOW = 1 << 14;
-
-/** Flips the case of the 26 letters from `first`, if the text is ASCII. */
-export function flipAsciiCase(text: Text, first: 'A' | 'a'): Text | undefined {
+/** A byte for each value, from a kernel that gets the size of `needle` and of the window, and may give up. */
+function flagValues(
+  text: Text,
+  needle: string,
+  kernel: (kernels: Kernels, count: number, needleSize: number, size: number) => boolean | void,
+): Uint8Array | undefined {
   const work = sharedWorkspace();
-  if (!work) return undefined;
-  const chunks: TextChunk[] = [];
-  for (const { bytes, offsets } of text.chunks) {
-    const [start] = offsets;
-    const flipped = new Uint8Array(offsets[offsets.length - 1] - start);
-    for (let at = 0; at < flipped.length; at += CASE_WINDOW) {
-      const size = Math.min(CASE_WINDOW, flipped.length - at);
-      work.input.set(bytes.subarray(start + at, start + at + size));
-      if (!work.kernels.flipCase(size, first.charCodeAt(0))) return undefined;
-      flipped.set(work.input.subarray(0, size), at);
-    }
-    chunks.push({ bytes: flipped, offsets: start === 0 ? offsets : offsets.map((offset) => offset - start) });
-  }
-  return makeText(chunks);
-}
-
-/** 1 for each value that has `affix` at its start, or else at its end. */
-export function findAffix(text: Text, affix: string, atStart: boolean): Uint8Array {
-  const needle = encoder.encode(affix);
+  const needleSize = work ? place(needle, work.pattern) : -1;
+  if (!work || needleSize <= 0) return undefined;
   const found = new Uint8Array(text.length);
-  let next = 0;
-  for (const { bytes, offsets } of text.chunks) {
-    for (let i = 1; i < offsets.length; i++, next++) {
-      const latest = offsets[i] - needle.length;
-      if (latest < offsets[i - 1]) continue;
-      const at = atStart ? offsets[i - 1] : latest;
-      let same = 0;
-      while (same < needle.length && bytes[at + same] === needle[same]) same++;
-      found[next] = +(same === needle.length);
-    }
-  }
-  return found;
-}
-
-/** 1 for each value that contains `needle`. */
-export function findAnywhere(text: Text, needle: string): Uint8Array | undefined {
-  const work = sharedWorkspace();
-  const size = work ? place(needle, work.pattern) : -1;
-  if (!work || size <= 0) return undefined;
-  const found = new Uint8Array(text.length);
-  const done = eachWindow(work, text, (first, count) => {
-    work.kernels.contains(count, size);
+  const done = eachWindow(work, text, (first, count, size) => {
+    if (kernel(work.kernels, count, needleSize, size) === false) return false;
     found.set(work.flags.subarray(0, count), first);
     return true;
   });
   return done ? found : undefined;
+}
+
+/** 1 for each value that has `affix` at its start, or else at its end. */
+export const findAffix = (text: Text, affix: string, atStart: boolean): Uint8Array | undefined =>
+  flagValues(text, affix, (kernels, count, size) => kernels.hasAffix(count, size, atStart));
+
+/** 1 for each value that contains `needle`. */
+export const findAnywhere = (text: Text, needle: string): Uint8Array | undefined =>
+  flagValues(text, needle, (kernels, count, size) => kernels.contains(count, size));
+
+/** The same in any case, for a needle of ASCII. */
+export function findInAnyCase(text: Text, needle: string): Uint8Array | undefined {
+  if (/[^ -~]/.test(needle)) return undefined;
+  // The Kelvin sign and the long s are the only wide characters that fold to ASCII.
+  const needsAscii = /[ks]/i.test(needle);
+  return flagValues(text, needle.toLowerCase(), (kernels, count, needleSize, size) => {
+    const isAscii = kernels.flipCase(size, 'A'.charCodeAt(0));
+    return isAscii || !needsAscii ? kernels.contains(count, needleSize) : false;
+  });
+}
+
+/** Each value as a JSON list of its words. */
+export function listWords(text: Text): Text | undefined {
+  const work = sharedWorkspace();
+  return work ? rewriteText(work, text, (count, shift) => work.kernels.listWords(count, shift), 3) : undefined;
 }
 
 /** Each value with `needle` replaced throughout. With `asList`, it is then put between `["` and `"]`. */

@@ -1,6 +1,6 @@
 // Feeds text to the kernels of assembly/text.ts, a cache-sized window at a time.
-import { makeText } from '@blockframe/core/kit';
-import type { Text, TextChunk } from '@blockframe/core/kit';
+import type { Text } from '@blockframe/core/kit';
+import { TextWriter } from './text-writer.ts';
 import { OUTPUT_BYTES, WINDOW_VALUES } from './workspace.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -29,18 +29,6 @@ export function eachWindow(
   });
 }
 
-/** A chunk is closed at this size, so that its buffer is one that malloc reuses. */
-const CHUNK_BYTES = 30 << 20;
-/** The room that a buffer gets beyond its expected size, and the most that it keeps unused. */
-const EXTRA_ROOM = 1.02;
-const MOST_SLACK = 1.05;
-
-function resized(bytes: Uint8Array, used: number, size: number): Uint8Array {
-  const copy = new Uint8Array(size);
-  copy.set(bytes.subarray(0, used));
-  return copy;
-}
-
 /** The text that `kernel` makes of each window. Undefined if it returns -1, or a value is too long for it. */
 export function rewriteText(
   work: Workspace,
@@ -48,33 +36,11 @@ export function rewriteText(
   kernel: (count: number, shift: number) => number,
   growth?: number,
 ): Text | undefined {
-  const chunks: TextChunk[] = [];
-
-  const ends = new Int32Array(text.length + 1);
-  let bytes: Uint8Array = new Uint8Array(0);
-  let used = 0;
-  let start = 0;
-  const visit = (first: number, count: number): boolean => {
-    const size = kernel(count, used);
-    if (size < 0) return false;
-    const next = first + count;
-    const isLast = next === text.length;
-    if (used + size > bytes.length) {
-      // Expecting the later values to be like the earlier ones mostly saves both growing and trimming.
-      const expected = ((used + size) / (next - start)) * (text.length - start) * EXTRA_ROOM;
-      const room = Math.min(Math.max(Math.ceil(expected), 2 * used), CHUNK_BYTES + OUTPUT_BYTES);
-      bytes = resized(bytes, used, isLast ? used + size : room);
-    }
-    bytes.set(new Uint8Array(work.output.buffer, work.output.byteOffset, size), used);
-    ends.set(work.results.subarray(0, count), first + 1);
-    used += size;
-    if (isLast || used >= CHUNK_BYTES - OUTPUT_BYTES) {
-      const offsets = start === 0 && isLast ? ends : ends.slice(start, next + 1);
-      offsets[0] = 0;
-      chunks.push({ bytes: bytes.length > used * MOST_SLACK ? resized(bytes, used, used) : bytes, offsets });
-      [bytes, used, start] = [new Uint8Array(0), 0, next];
-    }
-    return true;
+  const writer = new TextWriter(text.length);
+  const visit = (_: number, count: number): boolean => {
+    const size = kernel(count, writer.used);
+    if (size >= 0) writer.append(work.output.subarray(0, size), work.results.subarray(0, count));
+    return size >= 0;
   };
-  return eachWindow(work, text, visit, growth) ? makeText(chunks) : undefined;
+  return eachWindow(work, text, visit, growth) ? writer.finish() : undefined;
 }

@@ -50,18 +50,36 @@ export function findUfunc({ registry }: AnyEngine, operation: unknown): Ufunc | 
   return undefined;
 }
 
-/** It is copied for each ufunc, which V8 then compiles into the loop. */
-function fill(into: Float64Array, from: NumberArray, ufunc: Ufunc, fail: (cause: unknown, at: number) => Error): void {
+/**
+ * It is copied for each ufunc, which V8 then compiles into the loop. `known` keeps the results for the integers
+ * from 0, with NaN for those not met yet; it must be empty unless `from` holds integers.
+ */
+function fill(
+  into: Float64Array,
+  from: NumberArray,
+  ufunc: Ufunc,
+  known: Float64Array,
+  fail: (cause: unknown, at: number) => Error,
+): void {
   let i = 0;
   try {
     for (; i < from.length; i++) {
       const value = from[i];
-      into[i] = value === value ? ufunc(value) : NaN;
+      if (known.length > 0 && value >= 0 && value < known.length) {
+        const slot = value | 0;
+        if (known[slot] !== known[slot]) known[slot] = ufunc(value);
+        into[i] = known[slot];
+      } else {
+        into[i] = value === value ? ufunc(value) : NaN;
+      }
     }
   } catch (cause) {
     throw fail(cause, i);
   }
 }
+
+/** Counts and codes repeat, and a look-up in the cache is ten times quicker than a logarithm. */
+const MOST_KNOWN = 1 << 15;
 
 const WORTH_A_COPY = 1024;
 const loops = /* @__PURE__ */ new WeakMap<Ufunc, typeof fill>();
@@ -83,7 +101,12 @@ function ufuncColumn(engine: AnyEngine, column: Column, name: string | null, ufu
     const roots = ufunc === Math.sqrt && mapByKernel(numbers, (kernels, count) => kernels.squareRoots(count));
     if (roots) return makeColumn({ dtype: 'float64', values: roots });
     const values = new Float64Array(source.length);
-    loopFor(ufunc, values.length)(values, numbers, ufunc, (cause, at) => callbackError(cause, name, rowOf(at)));
+    const known = new Float64Array(
+      integers && values.length >= WORTH_A_COPY ? Math.min(values.length >> 3, MOST_KNOWN) : 0,
+    );
+    loopFor(ufunc, values.length)(values, numbers, ufunc, known.fill(NaN), (cause, at) =>
+      callbackError(cause, name, rowOf(at)),
+    );
     return integers && ufunc === Math.sign ? columnFromDoubles(values) : makeColumn({ dtype: 'float64', values });
   });
 }

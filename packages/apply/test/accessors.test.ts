@@ -12,6 +12,7 @@ const alphabets = fc.constantFrom(
   textOf('a', 'b', ' ', 'É', 'ß', '😀', '\u3000', '\u00a0', '杉'),
   textOf('a', 'b', '"', '\\', '\n', '\t'),
 );
+const capitalized = (text: string) => [...text.toLowerCase()].map((c, i) => (i ? c : c.toUpperCase())).join('');
 const needles = fc.constantFrom('a', 'ab', 'aa', '.', ' ', '😀', 'É', '"');
 
 test('each str method gives what the string methods give, in any storage', () => {
@@ -24,6 +25,8 @@ test('each str method gives what the string methods give, in any storage', () =>
         expect(got.toArray()).toEqual(column.values.map((text) => (text === null ? gap : model(text as string))));
       check(str.lower(), (text) => text.toLowerCase());
       check(str.upper(), (text) => text.toUpperCase());
+      check(str.capitalize(), capitalized);
+      check(str.title(), (text) => text.toLowerCase().replace(/\p{L}+/gu, capitalized));
       check(str.strip(), (text) => text.trim());
       check(str.lstrip(), (text) => text.trimStart());
       check(str.rstrip('a😀'), (text) => text.replace(/[a😀]+$/u, ''));
@@ -48,6 +51,20 @@ test('each str method gives what the string methods give, in any storage', () =>
 test('strip drops exactly what trim drops', () => {
   const texts = Array.from({ length: 0x10000 }, (_, code) => `${String.fromCharCode(code >> 11 === 27 ? 32 : code)}x`);
   expect(bf.series(texts).str.strip().toArray()).toEqual(texts.map((text) => text.trim()));
+});
+
+test('every character changes case as in a string, also where its neighbours decide', () => {
+  const points = Array.from({ length: 0x20000 }, (_, code) => String.fromCodePoint(code >> 11 === 27 ? 32 : code));
+  // Most values stay plain, or the whole column would go to strings.
+  const texts = [...points.filter((point) => point < '\ud800' || point.toLowerCase() !== point.toUpperCase()), '😀'];
+  const all = [...texts.map((text) => `a${text}Z`), 'ΟΔΟΣ', 'ΣΟΣ Σ', '\uffff'];
+  const { str } = bf.series(all);
+  expect(str.lower().toArray().join()).toBe(all.map((text) => text.toLowerCase()).join());
+  expect(str.upper().toArray().join()).toBe(all.map((text) => text.toUpperCase()).join());
+});
+
+test('a search in any case finds the wide letters that fold to ASCII', () => {
+  expect(bf.series(['\u212a', 'K', 'é']).str.contains('k', { case: false }).toArray()).toEqual([true, true, false]);
 });
 
 test('split can stop early and expand, and words can be capitalized', () => {
@@ -120,7 +137,23 @@ test.each([
   check(str.contains('cAb-cé'), (text) => text.includes('cAb-cé'));
   check(str.replace('b-c', '.'.repeat(40)), (text) => text.replaceAll('b-c', '.'.repeat(40)));
   check(str.split('-'), (text) => text.split('-'));
+  check(str.title(), (text) => text.toLowerCase().replace(/\p{L}+/gu, capitalized));
+  for (const affix of ['Ab-c', 'Ab-c'.repeat(4), `c${'Ab-c'.repeat(5)}`]) {
+    check(str.endswith(affix), (text) => text.endsWith(affix));
+    check(str.startswith(` ${affix}`), (text) => text.startsWith(` ${affix}`));
+  }
   expect(str.len().dtype).toBe('int32');
+});
+
+test('words of any length split at white space, and parts expand to columns', () => {
+  const texts = Array.from(
+    { length: 5000 },
+    (_, i) => `${'x'.repeat(i % 37)} \t${'y'.repeat(i % 17)}${i === 4500 ? ' ' : ''}`,
+  );
+  const { str } = bf.series(texts);
+  expect(str.split().toArray()).toEqual(texts.map((text) => text.split(/\s/).filter(Boolean)));
+  const parts = [0, 1, 2].map((place) => texts.map((text) => text.split(' ')[place] ?? null));
+  expect(str.split(' ', { expand: true }).toColumns()).toEqual({ ...parts });
 });
 
 test('a result too large for one buffer is split between values', () => {

@@ -4,13 +4,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Frame, OpenSchema, Unchecked } from '@blockframe/core';
 import { buildFrame, NUMBER_DTYPES, tableCases } from '@blockframe/testing';
-import { proofsOf } from '../src/proofs.ts';
+import { sourceOf } from '../src/sources.ts';
 import { bf, cycle, LONG, thrownBy, withCode } from './engine.ts';
 
 type Any = Frame<OpenSchema, (typeof bf)['$plugins']>;
 const compile = (source: string) => new Function(`return ${source}`)() as (row: Unchecked) => Unchecked;
 
-const keysRead = (callback: (row: unknown) => unknown) => proofsOf(callback).keysRead;
+const keysRead = (callback: (row: unknown) => unknown) => sourceOf(callback).proofs.keysRead;
 
 const frames = fc
   .tuple(tableCases({ a: { dtypes: NUMBER_DTYPES }, b: { dtypes: ['int64'] }, c: {} }), fc.constantFrom(0, 0, 0, 1400))
@@ -85,6 +85,9 @@ test('expanded records are the frame that those records make', () => {
     { y: true, x: 2 },
     { z: 'é' },
     {},
+    [1, 'b'],
+    [true],
+    { 0: 2, 1: 'c' },
   );
   const runs = fc.array(fc.tuple(record, fc.constantFrom(1, 2, 4096)), { minLength: 1, maxLength: 3 });
   fc.assert(
@@ -93,7 +96,8 @@ test('expanded records are the frame that those records make', () => {
       const got = bf
         .frame({ i: records.map((_, i) => i) })
         .apply((row) => records[row.i], { axis: 1, resultType: 'expand' });
-      expect([got.columns, got.equals(bf.frame(records))]).toEqual([bf.frame(records).columns, true]);
+      const want = bf.frame(records.map((record) => ({ ...record })));
+      expect([got.columns, got.equals(want)]).toEqual([want.columns, true]);
     }),
   );
 });

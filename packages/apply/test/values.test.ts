@@ -58,6 +58,45 @@ test('the results get the dtype and values that series() gives them, wherever th
   );
 });
 
+test('strings come back whole, however many differ and whatever follows them', () => {
+  const maker = fc.constantFrom<(i: number) => unknown>(
+    (i) => ['low', 'lew', '', 'é'][i % 4],
+    (i) => `a${i}`,
+    (i) => (i % 3 ? `${i}é杉😀` : ''),
+    (i) => `${i}`.repeat(20),
+    (i) => (i % 5 ? `b${i}` : null),
+    (i) => (i % 2 ? '\ude00' : '\ud83d'),
+    (i) => (i % 999 ? 'c' : 'é'.repeat(70_000)),
+    (i) => (i % 1500 ? `d${i}` : i % 3000 === 0 || 0.5),
+  );
+  const runs = fc.array(fc.tuple(maker, fc.constantFrom(2, 300, 2048, 4500)), { minLength: 1, maxLength: 3 });
+  fc.assert(
+    fc.property(runs, (parts) => {
+      const results = parts.flatMap(([make, length]) => Array.from({ length }, (_, i) => make(i + 1)));
+      const want = bf.series(results);
+      const returned = bf.series(results.map((_, i) => i)).apply((i) => results[i]);
+      for (const got of [returned, want.slice(0).map((value) => value)]) {
+        expect([got.dtype, JSON.stringify(got.toArray()) === JSON.stringify(results)]).toEqual([want.dtype, true]);
+      }
+    }),
+    { numRuns: 80 },
+  );
+});
+
+test('a remainder sees the same integers, also after some that are not small', () => {
+  for (const odd of [-(2 ** 31), 2 ** 31, -(2 ** 31) - 1, 2 ** 52 + 1, NaN]) {
+    const values = Array.from({ length: LONG + 1 }, (_, i) => (i === 2049 ? odd : 7 - i));
+    const got = bf.series(values).apply((x) => x + (x % 5));
+    expect(got.toArray()).toEqual(values.map((x) => x + (x % 5)));
+  }
+});
+
+test('a function may apply another, and short calls keep their answers once it is compiled', () => {
+  const inner = bf.series(cycle([1, 2], 40));
+  const sums = bf.series(cycle([3, 4, 5], 600)).apply((x) => inner.apply((y) => (x > 4 ? y > 1 : x * y)).get(39));
+  expect(sums.toArray()).toEqual(cycle([6, 8, true], 600));
+});
+
 test('pure and naAction change the calls and not the answer', () => {
   fc.assert(
     fc.property(columnCases(), fc.boolean(), fc.boolean(), (column, pure, ignore) => {
@@ -107,7 +146,8 @@ test('dtype fixes the result, and a misfit names its row', () => {
 test('a ufunc gives what calling it on each value gives', () => {
   const ufuncs = fc.constantFrom(Math.sqrt, Math.abs, Math.floor, Math.sign, Math.round, Math.log1p);
   fc.assert(
-    fc.property(columnCases({ dtypes: NUMBER_DTYPES }), ufuncs, (column, ufunc) => {
+    fc.property(columnCases({ dtypes: NUMBER_DTYPES }), ufuncs, fc.constantFrom(9, 9, 1100), (short, ufunc, length) => {
+      const column = length === 9 ? short : { ...short, values: cycle(short.values, length) };
       expect(build(column).apply(ufunc).toArray()).toEqual((column.values as number[]).map((x) => ufunc(x)));
     }),
   );

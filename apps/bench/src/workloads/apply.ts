@@ -63,6 +63,12 @@ function onFive(
 const texts = (rows: number): { w: string[] } => ({
   w: words(rows, rows).map((word, i) => `${i % 4 ? '' : ' '}${word.toUpperCase()}-${word}`),
 });
+const TEXT_KINDS: Record<string, (rows: number) => { w: string[] }> = {
+  '': texts,
+  ', not ASCII': (rows) => ({ w: texts(rows).w.map((text, i) => `${'éЖ杉'[i % 3]}${text}ü`) }),
+  ', long': (rows) => ({ w: texts(rows).w.map((text) => `${text} `.repeat(8)) }),
+  ', 20 distinct': (rows) => ({ w: words(rows, 20) }),
+};
 const buildText = ({ w }: { w: string[] }, builders: Builders) => builders.series(w); // eslint-disable-line @typescript-eslint/explicit-function-return-type
 
 function onText(
@@ -70,16 +76,17 @@ function onText(
   covers: string,
   ours: (s: ReturnType<typeof buildText>) => unknown,
   pandas: string,
-  arquero: string,
+  arquero?: string,
+  inputs: (rows: number) => { w: string[] } = texts,
 ): Workload {
   return workload({
     name,
     covers: [covers],
     rows: SIZES,
-    inputs: texts,
+    inputs,
     ours: (inputs, builders) => ours.bind(null, buildText(inputs, builders)),
     python: { pandas: ['s = pd.Series(w)', pandas] },
-    js: { arquero: derived(arquero) },
+    js: arquero === undefined ? undefined : { arquero: derived(arquero) },
   });
 }
 
@@ -164,13 +171,73 @@ export const workloads: Workload[] = [
     onTable((table) => table.derive({ z: `d => ${freshExpression()}` }).select('z')),
     { rows: [100] },
   ),
-  onText(
-    'text in and out',
-    'series.map',
-    (s) => s.map((w) => `${w.slice(2, 6).toLowerCase()}!`, { naAction: 'ignore' }),
-    's.map(lambda w: w[2:6].lower() + "!")',
-    'op.lower(op.substring(d.w, 2, 6)) + "!"',
+  ...Object.entries(TEXT_KINDS).flatMap(([kind, inputs]) => [
+    onText(
+      `text in and out${kind}`,
+      'series.map',
+      (s) => s.map((w) => `${w.slice(2, 6).toLowerCase()}!`, { naAction: 'ignore' }),
+      's.map(lambda w: w[2:6].lower() + "!")',
+      'op.lower(op.substring(d.w, 2, 6)) + "!"',
+      inputs,
+    ),
+    onText(
+      `whole text in and out${kind}`,
+      'series.map',
+      (s) => s.map((w) => w.toUpperCase(), { naAction: 'ignore' }),
+      's.map(lambda w: w.upper())',
+      'op.upper(d.w)',
+      inputs,
+    ),
+    onText(`str.lower${kind}`, 'series.str', (s) => s.str.lower(), 's.str.lower()', 'op.lower(d.w)', inputs),
+    onText(`str.strip${kind}`, 'series.str', (s) => s.str.strip(), 's.str.strip()', 'op.trim(d.w)', inputs),
+  ]),
+  onFive(
+    'float results',
+    'series.apply',
+    (df) => df.col('a').apply((x) => x / 7 + 0.5),
+    's.apply(lambda x: x / 7 + 0.5)',
+    derived('d.a / 7 + 0.5'),
   ),
+  onFive(
+    'results that widen',
+    'series.apply',
+    (df) => df.col('a').apply((x) => (x === 999 ? x / 2 : x)),
+    's.apply(lambda x: x / 2 if x == 999 else x)',
+    derived('d.a === 999 ? d.a / 2 : d.a'),
+  ),
+  onFive(
+    'closure over variables',
+    'frame.apply',
+    (df) => {
+      const [rate, least] = [df.length % 7 || 3, 500];
+      return df.apply((r) => (r.a > least ? r.b * rate : r.c), { axis: 1 });
+    },
+    'df.apply(lambda r, rate=len(df) % 7 or 3: r.b * rate if r.a > 500 else r.c, axis=1)',
+    onTable((table) =>
+      (table.params({ rate: table.numRows() % 7 || 3, least: 500 }) as aq.ColumnTable)
+        .derive({ z: '(d, $) => d.a > $.least ? d.b * $.rate : d.c' })
+        .select('z'),
+    ),
+  ),
+  onFive(
+    'labels from numbers',
+    'series.apply',
+    (df) => df.col('a').apply((x) => (x < 100 ? 'low' : x < 900 ? 'middle' : 'high')),
+    's.apply(lambda x: "low" if x < 100 else "middle" if x < 900 else "high")',
+    derived('d.a < 100 ? "low" : d.a < 900 ? "middle" : "high"'),
+  ),
+  workload({
+    name: 'gaps in and out',
+    covers: ['series.apply'],
+    rows: SIZES,
+    inputs: (rows) => ({ x: floats(rows) }),
+    ours: ({ x }, builders) => {
+      const s = builders.series(x);
+      return () => s.apply((value) => (value > -80 ? value * 2 : null));
+    },
+    python: { pandas: ['s = pd.Series(x)', 's.apply(lambda value: value * 2 if value > -80 else None)'] },
+    js: { arquero: derived('d.x > -80 ? d.x * 2 : null') },
+  }),
   onFive(
     'records expanded',
     'frame.apply',
@@ -224,6 +291,37 @@ export const workloads: Workload[] = [
     { rows: [100, 1e5] },
   ),
   onFive('ufunc', 'series.apply', (df) => df.col('a').apply(Math.sqrt), 's.apply(np.sqrt)', derived('op.sqrt(d.a)')),
+  onFive(
+    'ufunc log1p',
+    'series.apply',
+    (df) => df.col('a').apply(Math.log1p),
+    's.apply(np.log1p)',
+    derived('op.log1p(d.a)'),
+  ),
+  workload({
+    name: 'ufunc exp of floats',
+    covers: ['series.apply'],
+    rows: SIZES,
+    inputs: (rows) => ({ x: floats(rows) }),
+    ours: ({ x }, builders) => {
+      const s = builders.series(x);
+      return () => s.apply(Math.exp);
+    },
+    python: { pandas: ['s = pd.Series(x)', 's.apply(np.exp)'] },
+    js: { arquero: derived('op.exp(d.x)') },
+  }),
+  workload({
+    name: 'map text by lookup',
+    covers: ['series.map'],
+    rows: SIZES,
+    inputs: (rows) => ({ w: words(rows, 50) }),
+    ours: (inputs, builders) => {
+      const s = buildText(inputs, builders);
+      const lookup = Object.fromEntries([...new Set(inputs.w)].map((word) => [word, word.slice(1, 3)]));
+      return () => s.map(lookup);
+    },
+    python: { pandas: ['s = pd.Series(w); lookup = {word: word[1:3] for word in set(w)}', 's.map(lookup)'] },
+  }),
   workload({
     name: 'map by lookup',
     covers: ['series.map'],
@@ -261,8 +359,6 @@ export const workloads: Workload[] = [
     undefined,
     { rows: [1e5], goals: {} },
   ),
-  onText('str.lower', 'series.str', (s) => s.str.lower(), 's.str.lower()', 'op.lower(d.w)'),
-  onText('str.strip', 'series.str', (s) => s.str.strip(), 's.str.strip()', 'op.trim(d.w)'),
   onText('str.len', 'series.str', (s) => s.str.len(), 's.str.len()', 'op.length(d.w)'),
   onText('str.slice', 'series.str', (s) => s.str.slice(2, 7), 's.str.slice(2, 7)', 'op.substring(d.w, 2, 7)'),
   onText(
@@ -280,6 +376,37 @@ export const workloads: Workload[] = [
     'op.replace(d.w, /-/g, ": ")',
   ),
   onText('str.split', 'series.str', (s) => s.str.split('-'), 's.str.split("-")', 'op.split(d.w, "-")'),
+  onText('str.split at spaces', 'series.str', (s) => s.str.split(), 's.str.split()'),
+  onText(
+    'str.split to columns',
+    'series.str',
+    (s) => s.str.split('-', { expand: true }),
+    's.str.split("-", expand=True)',
+  ),
+  onText('str.capitalize', 'series.str', (s) => s.str.capitalize(), 's.str.capitalize()'),
+  onText('str.title', 'series.str', (s) => s.str.title(), 's.str.title()'),
+  onText('str.endswith', 'series.str', (s) => s.str.endswith('a1'), 's.str.endswith("a1")', 'op.endswith(d.w, "a1")'),
+  onText(
+    'str.contains in any case',
+    'series.str',
+    (s) => s.str.contains('a1', { case: false }),
+    's.str.contains("a1", case=False, regex=False)',
+    'op.indexof(op.lower(d.w), "a1") >= 0',
+  ),
+  onText(
+    'str.contains a RegExp',
+    'series.str',
+    (s) => s.str.contains(/\d\d-/),
+    's.str.contains(r"\\d\\d-")',
+    'op.match(d.w, /\\d\\d-/) !== null',
+  ),
+  onText(
+    'str.replace a RegExp',
+    'series.str',
+    (s) => s.str.replace(/\d+/, '#'),
+    's.str.replace(r"\\d+", "#", regex=True)',
+    'op.replace(d.w, /\\d+/g, "#")',
+  ),
   onDates('dt.year', (s) => s.dt.year, 's.dt.year', 'op.utcyear(d.t)'),
   onDates('dt.hour', (s) => s.dt.hour, 's.dt.hour', 'op.utchours(d.t)'),
   onDates('dt.floor', (s) => s.dt.floor('h'), 's.dt.floor("h")'),

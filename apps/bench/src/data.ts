@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdirSync, renameSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { sampleEvents } from 'blockframe';
+import { shared } from './recent.ts';
 
 /** Seeded numbers in [0, 1), from a 32-bit xorshift. */
 export function randomSource(seed: number): () => number {
@@ -15,25 +16,25 @@ export function randomSource(seed: number): () => number {
 }
 
 /** Doubles around 0, with a share of NaN. */
-export function floats(rows: number, { seed = 1, gaps = 0.1 } = {}): Float64Array {
+export const floats = shared(16, (rows: number, { seed = 1, gaps = 0.1 } = {}): Float64Array => {
   const random = randomSource(seed);
   const values = new Float64Array(rows);
   for (let i = 0; i < rows; i++) values[i] = random() < gaps ? NaN : 200 * (random() + random() / 2 ** 32) - 100;
   return values;
-}
+});
 
 /** Integers from 0 up to `below`. */
-export function integers(rows: number, below: number, seed: number = 2): Int32Array {
+export const integers = shared(12, (rows: number, below: number, seed: number = 2): Int32Array => {
   const random = randomSource(seed);
   const values = new Int32Array(rows);
   for (let i = 0; i < rows; i++) values[i] = random() * below;
   return values;
-}
+});
 
 /** Short words, of which at most `distinct` differ. */
-export function words(rows: number, distinct: number, seed: number = 3): string[] {
+export const words = shared(4, (rows: number, distinct: number, seed: number = 3): string[] => {
   return Array.from(integers(rows, distinct, seed), (id) => `w${(Math.imul(id + 1, 0x85ebca6b) >>> 0).toString(36)}`);
-}
+});
 
 /** The reference generator of the event log, where the project's design folder lies beside the checkout. */
 const EVENT_GENERATOR = resolve(import.meta.dirname, '../../../shared/workloads/make-events.mjs');

@@ -37,6 +37,7 @@ export const workloads: Workload[] = [
   }),
   workload({
     name: 'prepare command',
+    covers: ['command.prepare'],
     rows: [2e5],
     inputs: (rows) => ({ path: eventLog(rows), out: `${eventLog(rows)}.parquet`, peers }),
     ours:

@@ -1,5 +1,6 @@
 import { createEngine } from '@blockframe/core';
 import type { Frame } from '@blockframe/core';
+import { encoders } from '@blockframe/encoders';
 import { nanops } from '@blockframe/nanops';
 import { bottleneck } from '@blockframe/reducers-bottleneck';
 import { relational } from '@blockframe/relational';
@@ -81,4 +82,65 @@ test.each(Object.keys(KEYS))('tables with %s keys give the same results with and
     ],
     endOnFailure: true,
   });
+});
+
+const [fastEncoders, plainEncoders] = [
+  createEngine(nanops(), bottleneck(), encoders()),
+  createEngine(nanops(), encoders()),
+];
+
+test('matrices are the same with and without the kernels', () => {
+  const shapes = fc.constantFrom([128, 2], [2051, 3], [4099, 5], [333, 256], [130, 257]);
+  const storages = fc.constantFrom('dense', 'dictionary', 'sparse');
+  const agrees = fc.property(
+    shapes,
+    storages,
+    fc.constantFrom('float32', 'float64'),
+    ([rows, width], storage, dtype) => {
+      const types = [Float64Array, Int16Array, Float32Array];
+      const column = (c: number) =>
+        new types[c % 3](rows).map((_, row) => (row % 9 === c ? NaN : scramble(row, c) / 7e5));
+      const columns = Object.fromEntries(Array.from({ length: width }, (_, c) => [`c${c}`, column(c)]));
+      const [actual, expected] = [fastEncoders, plainEncoders].map((engine) =>
+        Buffer.from(engine.frame(columns).asStorage(storage).toNpy({ dtype })),
+      );
+      expect(actual.equals(expected)).toBe(true);
+    },
+  );
+  fc.assert(agrees, { numRuns: 25 });
+});
+
+test('the log1p kernel is within a rounding of Math.log1p, and the same for a value alone', () => {
+  const logs = (x: number[]): number[] =>
+    fastEncoders
+      .encoder('log1p')
+      .fitTransform(fastEncoders.frame({ x: Float64Array.from(x) }))
+      .col('x')
+      .toArray();
+  const spread = Array.from({ length: 4099 }, (_, i) =>
+    i % 2 ? 1.02 ** (i - 2500) : scramble(i, 0) / 2 ** 29 - 0.999,
+  );
+  const agrees = fc.property(fc.array(fc.double({ min: -1, minExcluded: true })), (drawn) => {
+    const values = [...drawn, 0, -0, Infinity, NaN, Number.MAX_VALUE, Number.MIN_VALUE, ...spread];
+    const results = logs(values);
+    const isOff = (x: number, i: number) =>
+      !Object.is(results[i], Math.log1p(x)) && !(Math.abs(results[i] / Math.log1p(x) - 1) <= Number.EPSILON);
+    expect(values.filter(isOff)).toEqual([]);
+    expect(logs(values.slice(0, 1))).toEqual(results.slice(0, 1));
+  });
+  fc.assert(agrees, { numRuns: 30 });
+  expect(() => logs([0, 1, -1])).toThrow('above -1');
+});
+
+test('isin of a long text column agrees with a Set, however alike the values look', () => {
+  const texts = fc.array(fc.string({ unit: fc.constantFrom('a', 'é', '\0'), maxLength: 24 }), { minLength: 2 });
+  const agrees = fc.property(texts, fc.constantFrom(1, 50), fc.boolean(), (pool, spacing, gaps) => {
+    const values = Array.from({ length: 9000 }, (_, row) =>
+      gaps && row % 7 === 1 ? null : row % spacing ? `row ${row}` : pool[(row / spacing) % pool.length],
+    );
+    const members = new Set([...pool.slice(0, pool.length >> 1), ...(gaps ? [null] : [])]);
+    const expected = values.map((value) => members.has(value));
+    expect(fast.series(values).isin(members).toArray().join()).toBe(expected.join());
+  });
+  fc.assert(agrees, { numRuns: 20 });
 });

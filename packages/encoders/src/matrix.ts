@@ -7,14 +7,16 @@ import {
   checkOptions,
   countPresent,
   DTYPES,
+  kernelsOf,
   perArrayType,
+  unclearedArray,
   presentMask,
   presentRows,
   sliceColumn,
   toNumbers,
   withoutDictionary,
 } from '@blockframe/core/kit';
-import type { Column, NumberArray, TypedArray } from '@blockframe/core/kit';
+import type { Column, ColumnKernels, NumberArray, TypedArray } from '@blockframe/core/kit';
 import { columnError } from './column-error.ts';
 import { numericColumn } from './kinds/scalers.ts';
 
@@ -112,8 +114,10 @@ function writeColumn(data: TypedArray, column: Column, first: number, stride: nu
   else copyStrided(data, values, first, stride);
 }
 
-function writeRows(data: TypedArray, columns: readonly Column[], rows: number): void {
+function writeRows(data: TypedArray, columns: readonly Column[], rows: number, kernels?: ColumnKernels): void {
   const width = columns.length;
+  const holdsFloats = data instanceof Float32Array || data instanceof Float64Array;
+  if (holdsFloats && kernels?.interleave?.(columns, data)) return;
   const singles: number[] = [];
   const fours: number[] = [];
   for (let i = 0; i < width; i++) {
@@ -142,6 +146,7 @@ export function fillMatrix(
   columns: readonly Column[],
   rows: number,
   { dtype, order }: Required<MatrixOptions>,
+  kernels: ColumnKernels | undefined,
   margin: number = 0,
 ): TypedArray {
   const width = columns.length;
@@ -151,8 +156,11 @@ export function fillMatrix(
   }
   const type = DTYPES[storedAs(dtype)].array!;
   const skipped = margin / type.BYTES_PER_ELEMENT;
-  const data = new type(skipped + rows * width).subarray(skipped);
-  if (order === 'C') writeRows(data, columns, rows);
+  // Only the ones of an indicator are written.
+  const indicators = columns.some((column) => column.ones);
+  const cells = skipped + rows * width;
+  const data = (indicators ? new type(cells) : unclearedArray(type, cells)).subarray(skipped);
+  if (order === 'C') writeRows(data, columns, rows, indicators ? undefined : kernels);
   else columns.forEach((column, i) => writeColumn(data, column, i * rows, 1));
   return data;
 }
@@ -167,6 +175,6 @@ export function toMatrix<D extends MatrixDtype = 'float64'>(
 ): Matrix<D> {
   const settings = matrixSettings('toMatrix', options);
   const rows = frame.labels.length;
-  const data = fillMatrix(matrixColumns(frame, options.dtype), rows, settings);
+  const data = fillMatrix(matrixColumns(frame, options.dtype), rows, settings, kernelsOf(frame));
   return { data, shape: [rows, frame.columns.length], ...settings, columns: [...frame.columns] } as Matrix<D>;
 }

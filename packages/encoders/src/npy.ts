@@ -1,5 +1,5 @@
 import type { FileFormat, FrameData } from '@blockframe/core';
-import { DTYPES, sliceColumn } from '@blockframe/core/kit';
+import { DTYPES, kernelsOf, sliceColumn } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import { fillMatrix, matrixColumns, matrixSettings, storedAs } from './matrix.ts';
 import type { MatrixOptions } from './matrix.ts';
@@ -20,7 +20,9 @@ function header(rows: number, width: number, { dtype, order }: Required<MatrixOp
   const before = PREAMBLE.length + 2;
   const length = Math.ceil((before + fields.length + 1) / ALIGNMENT) * ALIGNMENT - before;
   const text = `${PREAMBLE}${String.fromCharCode(length & 255, length >> 8)}${fields.padEnd(length - 1)}\n`;
-  return Uint8Array.from(text, (character) => character.charCodeAt(0));
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
 }
 
 /** Every part is checked before the first byte is given out. */
@@ -45,6 +47,7 @@ function* npyChunks(frames: readonly FrameData[], options: MatrixOptions): Gener
           columns.map((column) => sliceColumn(column, start, end)),
           end - start,
           settings,
+          kernelsOf(frames[0]),
         ).buffer,
       );
     }
@@ -59,7 +62,9 @@ export function toNpy(frame: FrameData, options: MatrixOptions = {}): Uint8Array
   const settings = matrixSettings('toNpy', options);
   const rows = frame.labels.length;
   const head = header(rows, frame.columns.length, settings);
-  const bytes = new Uint8Array(fillMatrix(matrixColumns(frame, options.dtype), rows, settings, head.length).buffer);
+  const bytes = new Uint8Array(
+    fillMatrix(matrixColumns(frame, options.dtype), rows, settings, kernelsOf(frame), head.length).buffer,
+  );
   bytes.set(head);
   return bytes;
 }

@@ -1,4 +1,13 @@
-import { checkChoice, gapOf, kernelsOf, lookUp, takeColumn, valueAt } from '@blockframe/core/kit';
+import {
+  checkChoice,
+  gapOf,
+  groupSizes,
+  kernelsOf,
+  lookUp,
+  takeColumn,
+  takeValues,
+  valueAt,
+} from '@blockframe/core/kit';
 import type { Options, Reducer, SeriesData } from '@blockframe/core';
 import { resultColumn } from './dtype-rules.ts';
 import { distinctWithin, modeRows } from './mode.ts';
@@ -64,10 +73,8 @@ const nunique: Reducer = {
   reduce: (series, options) =>
     distinctWithin(series.column, null, dropsGaps('nunique', options), kernelsOf(series)).firsts.length,
   reduceGroups(series, { ids, firsts }, options) {
-    const counts = new Float64Array(firsts.length);
-    for (const row of distinctWithin(series.column, ids, dropsGaps('nunique', options), kernelsOf(series)).firsts)
-      if (ids[row] >= 0) counts[ids[row]]++;
-    return resultColumn(counts, 'int64');
+    const pairs = distinctWithin(series.column, ids, dropsGaps('nunique', options), kernelsOf(series));
+    return resultColumn(new Float64Array(groupSizes({ ids: takeValues(ids, pairs.firsts), firsts })), 'int64');
   },
 };
 

@@ -1,12 +1,15 @@
-import { perArrayType } from '@blockframe/core/kit';
+import { perArrayType, unclearedArray } from '@blockframe/core/kit';
 import type { Column, DtypeKind, NumberArray } from '@blockframe/core/kit';
 import type { Accelerator } from './kernels.ts';
 import { centredMoments } from './moments.ts';
 import type { Moments } from './moments.ts';
 import { knownCount, numbersOf } from './sample.ts';
-import { quantileInPlace } from './selection.ts';
+import { interpolate, quantileInPlace } from './selection.ts';
 import { countNeeded, needsCount } from './settings.ts';
 import type { Interpolation, Settings } from './settings.ts';
+
+/** A smaller group is selected from sooner than it is copied. */
+const WORTH_A_KERNEL = 48;
 
 type Ids = Int32Array | Int16Array;
 
@@ -136,6 +139,9 @@ export class Sweep {
   }
 
   counts(): Float64Array {
+    // A kernel sums and counts sooner than a plain loop counts.
+    if (!this.counted && this.accelerator && this.parts.length === 1 && knownCount(this.parts[0].column) === undefined)
+      this.sums();
     if (this.counted) return this.counted;
     const slots = this.slots();
     // Where no entry can be NaN, the ids stand in for the values.
@@ -222,10 +228,17 @@ export class Sweep {
     const counts = this.counts();
     const next = new Int32Array(this.size + 1);
     for (let group = 0; group < counts.length; group++) next[group + 1] = next[group] + counts[group] + 1;
-    const dealt = this.run(new Float64Array(next[this.size]), (into, values, ids) => dealInto(into, values, ids, next));
+    const dealt = this.run(unclearedArray(Float64Array, next[this.size]), (into, values, ids) =>
+      dealInto(into, values, ids, next),
+    );
     const results = new Float64Array(this.size);
     for (let group = 0; group < results.length; group++) {
-      results[group] = quantileInPlace(dealt, next[group] - counts[group], next[group], q, interpolation);
+      const start = next[group] - counts[group];
+      const values = counts[group] >= WORTH_A_KERNEL && dealt.subarray(start, next[group]);
+      const found = values && this.accelerator?.kernelsFor(values)?.select(values, [q]).neighbours;
+      results[group] = found
+        ? interpolate(found[0], found[1], (counts[group] - 1) * q, interpolation)
+        : quantileInPlace(dealt, start, next[group], q, interpolation);
     }
     return results;
   }

@@ -45,7 +45,7 @@ export function groupTable<P>(
   columns: readonly Column[],
 ): Frame<OpenSchema, P> {
   const grouping = groupingOf(grouped);
-  const data = grouping.arrange([...grouping.keys, ...columns]);
+  const data = [...grouping.arrangedKeys(), ...grouping.arrange(columns)];
   return makeFrame(grouped.frame, [...grouped.keys, ...names], data) as Frame<OpenSchema, P>;
 }
 

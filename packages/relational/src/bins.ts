@@ -8,7 +8,6 @@ import {
   checkOptions,
   codesType,
   columnFromValues,
-  countPresent,
   isTypedArray,
   makeColumn,
   mapValues,
@@ -23,7 +22,7 @@ import {
   withColumn,
 } from '@blockframe/core/kit';
 import type { Codes, Column, NumberArray } from '@blockframe/core/kit';
-import { max, min, quantile } from '@blockframe/nanops';
+import { count, max, min, quantile } from '@blockframe/nanops';
 import { integerColumn } from './aggregate.ts';
 import { checkSeries, flag } from './checks.ts';
 
@@ -148,7 +147,7 @@ function cutAt(series: SeriesData, given: readonly number[], options: CutOptions
 function measurable(call: string, series: SeriesData, needsValues: boolean): SeriesData<number> {
   checkSeries(call, series);
   checkNumeric(call, series.column, series.name);
-  if (needsValues && countPresent(series.column) === 0) {
+  if (needsValues && count(series) === 0) {
     throw new BlockframeError('BAD_INPUT', `${call} cannot find edges in a Series with no values. Give cut the edges.`);
   }
   const { dtype, categorical } = series.column;
@@ -185,7 +184,7 @@ function evenEdges(series: SeriesData<number>, count: unknown, right: boolean): 
 /** A share such as 21/23 is rounded, which must not move an edge off the value that it falls on. */
 function quantileEdges(series: SeriesData<number>, shares: readonly number[]): number[] {
   const edges: number[] = quantile(series, shares).toArray();
-  const last = countPresent(series.column) - 1;
+  const last = count(series) - 1;
   const justMisses = (share: number): boolean => {
     const miss = Math.abs(share * last - Math.round(share * last));
     return miss > 0 && miss <= 4 * Number.EPSILON * last;

@@ -1,7 +1,9 @@
 import type { GroupByData, Table } from '@blockframe/core';
 import {
   columnsOf,
+  groupGaps,
   groupRows,
+  takeValues,
   idPositions,
   idsOf,
   kernelsOf,
@@ -32,7 +34,8 @@ const lookUpSlots = /* @__PURE__ */ perArrayType((ids: GroupIds, bySlot: Uint8Ar
  */
 export class Grouping {
   readonly groups: Distinct;
-  private readonly keysById: readonly Column[];
+  private readonly source: readonly Column[];
+  private keysById: readonly Column[] | undefined;
   private readonly sort: boolean;
   private readonly kernels: GroupOptions['kernels'];
   private sorted: Int32Array | undefined;
@@ -42,9 +45,10 @@ export class Grouping {
 
   constructor(keys: readonly Column[], sort: boolean, options: GroupOptions) {
     const [key] = keys;
-    const mayFindOrder = sort && options.dropna && keys.length === 1 && !key.codes && !key.presence;
-    this.groups = (mayFindOrder && options.kernels?.distinct(key, 'order')) || groupRows(keys, options);
-    this.keysById = this.count === keys[0].length ? keys : takeColumns(keys, this.groups.firsts);
+    const mayFindOrder = sort && keys.length === 1 && !key.codes && !key.presence;
+    const ordered = mayFindOrder ? options.kernels?.distinct(key, 'order') : undefined;
+    this.groups = !ordered ? groupRows(keys, options) : options.dropna ? ordered : groupGaps(ordered);
+    this.source = keys;
     this.kernels = options.kernels;
     this.sort = sort;
   }
@@ -56,7 +60,7 @@ export class Grouping {
   /** The ids in the order in which users see the groups. */
   get order(): Int32Array {
     return (this.sorted ??= this.sort
-      ? (this.groups.order ?? orderOfGroups(this.keysById, this.kernels))
+      ? (this.groups.order ?? orderOfGroups(this.keys, this.kernels))
       : sequence(this.count));
   }
 
@@ -88,7 +92,14 @@ export class Grouping {
 
   /** The keys, a row an id. */
   get keys(): readonly Column[] {
-    return this.keysById;
+    const { source, groups, kernels } = this;
+    return (this.keysById ??= this.count === source[0].length ? source : takeColumns(source, groups.firsts, kernels));
+  }
+
+  /** The keys in the order in which users see the groups. */
+  arrangedKeys(): readonly Column[] {
+    const once = this.sort && this.groups.order;
+    return once ? takeColumns(this.source, takeValues(this.groups.firsts, once)) : this.arrange(this.keys);
   }
 
   /** Columns with a row for each id, in the order in which users see the groups. */

@@ -31,7 +31,6 @@ import {
 } from '@blockframe/core/kit';
 import type { Column, ColumnKernels } from '@blockframe/core/kit';
 import { condensed, kindOf, matchKeys } from './match-keys.ts';
-import { candidatesAmong } from './text-sieve.ts';
 
 export type Members<T = unknown> =
   readonly (T | null | undefined)[] | ReadonlySet<T | null> | SeriesData<T> | (ArrayBufferView & ArrayLike<T>);
@@ -65,7 +64,7 @@ function findAmong(parts: readonly Column[], values: Column, kernels?: ColumnKer
     isText(values.values) &&
     parts.length === 1 &&
     isText(parts[0].values) &&
-    candidatesAmong(parts[0].values, values.values);
+    kernels?.candidates?.(parts[0].values, values.values);
   if (rows)
     return scatterInto(new Uint8Array(values.length), findExactly(parts, takeColumn(values, rows), kernels), rows);
   return findExactly(parts, values, kernels);

@@ -1,11 +1,22 @@
-import { rowsByGroup, sortedGroups, takeValues, unclearedArray } from '@blockframe/core/kit';
+import {
+  concatColumns,
+  distinctOf,
+  idsOf,
+  repeatsExactly,
+  rowsByGroup,
+  takeColumn,
+  takeValues,
+  unclearedArray,
+} from '@blockframe/core/kit';
 import type { Column, ColumnKernels, Positions } from '@blockframe/core/kit';
 import { checkRowLimit } from './checks.ts';
+import { Grouping } from './grouping.ts';
 import { condensed, matchKeys, stackKeys } from './match-keys.ts';
 
 /** The takes, one after another, that turn a table's rows into those of a merge. A row of -1 gives gaps. */
 export type Takes = readonly Positions[];
-export type RowPairs = readonly [Takes, Takes];
+/** Pairs that are in key order also tell where the rows of each key start. */
+export type RowPairs = readonly [left: Takes, right: Takes, runs?: Int32Array];
 
 /** For each row of the merge, its row in the table, or -1. There must be a take. */
 export const rowsOf = (takes: Takes): Positions => takes.reduce((rows, next) => takeValues(rows, next));
@@ -65,25 +76,34 @@ export function leadingPairs(
   return [[rows], [others]];
 }
 
+/** From this length, copying a run of rows at once beats a loop. */
+const LONG_RUN = 32;
+
 type Members = ReturnType<typeof rowsByGroup>;
 
 /** Each left row of a group with each right one. A side with none has `keepRight` or `keepLeft` rows of -1. */
-function pairGroups(lefts: Members, rights: Members, keepLeft: number, keepRight: number): RowPairs {
-  const count = lefts.starts.length - 1;
+function pairGroups(lefts: Members, rights: Members, order: Int32Array, keepLeft: number, keepRight: number): RowPairs {
   let total = 0;
-  for (let id = 0; id < count; id++) {
-    total +=
-      (lefts.starts[id + 1] - lefts.starts[id] || keepRight) * (rights.starts[id + 1] - rights.starts[id] || keepLeft);
+  for (let id = 0; id < order.length; id++) {
+    const height = lefts.starts[id + 1] - lefts.starts[id] || keepRight;
+    total += height * (rights.starts[id + 1] - rights.starts[id] || keepLeft);
   }
   const [leftRows, rightRows] = allocatePairs(total);
-  for (let id = 0, next = 0; id < count; id++) {
+  const runs = new Int32Array(order.length);
+  for (let place = 0, next = 0; place < order.length; place++) {
+    runs[place] = next;
+    const id = order[place];
     const leftStart = lefts.starts[id];
     const rightStart = rights.starts[id];
     const leftSize = lefts.starts[id + 1] - leftStart;
     const rightSize = rights.starts[id + 1] - rightStart;
-    const height = leftSize || keepRight;
     const width = rightSize || keepLeft;
-    for (let i = 0; i < height; i++) {
+    if (width === 1 && leftSize >= LONG_RUN) {
+      leftRows.set(lefts.rows.subarray(leftStart, leftStart + leftSize), next);
+      rightRows.fill(rightSize ? rights.rows[rightStart] : -1, next, (next += leftSize));
+      continue;
+    }
+    for (let i = 0; i < (leftSize || keepRight); i++) {
       const row = leftSize ? lefts.rows[leftStart + i] : -1;
       for (let j = 0; j < width; j++) {
         leftRows[next] = row;
@@ -91,7 +111,7 @@ function pairGroups(lefts: Members, rights: Members, keepLeft: number, keepRight
       }
     }
   }
-  return [[leftRows], [rightRows]];
+  return [[leftRows], [rightRows], runs];
 }
 
 /** Pairs the rows key by key, in key order. `keepLeft` and `keepRight` keep a side's unmatched rows. */
@@ -103,10 +123,36 @@ export function sortedPairs(
   kernels?: ColumnKernels,
 ): RowPairs {
   const stacked = left.flatMap((key, k) => stackKeys(key, right[k]));
-  const { ids, firsts } = sortedGroups(stacked, { kernels });
-  const lefts = rowsByGroup({ ids: ids.subarray(0, left[0].length), firsts });
-  const rights = rowsByGroup({ ids: ids.subarray(left[0].length), firsts });
-  return pairGroups(lefts, rights, +keepLeft, +keepRight);
+  const { groups, order } = new Grouping(stacked, true, { kernels });
+  const members = (start: number, end?: number): Members =>
+    rowsByGroup(distinctOf(idsOf(groups).subarray(start, end), groups.firsts));
+  return pairGroups(members(0, left[0].length), members(left[0].length), order, +keepLeft, +keepRight);
+}
+
+/** For each row of a merge, the key of its left row or, if it has none, of its right row. */
+export function eitherKey(left: Column, right: Column, [leftTakes, rightTakes, runs]: RowPairs): Column {
+  const [leftRows, rightRows] = [leftTakes, rightTakes].map(rowsOf);
+  if (runs && LONG_RUN * runs.length < leftRows.length && repeatsExactly(left) && repeatsExactly(right)) {
+    const keys = eitherKey(left, right, [
+      [leftRows, runs],
+      [rightRows, runs],
+    ]);
+    const places = unclearedArray(Int32Array, leftRows.length);
+    runs.forEach((start, place) => places.fill(place, start, runs[place + 1]));
+    return takeColumn(keys, places);
+  }
+  if (!leftRows.includes(-1)) return takeColumn(left, leftRows);
+  const rightOnly = unclearedArray(Int32Array, leftRows.length);
+  const rows = unclearedArray(Int32Array, leftRows.length);
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) {
+    if (leftRows[i] >= 0) rows[i] = leftRows[i];
+    else {
+      rows[i] = left.length + count;
+      rightOnly[count++] = rightRows[i];
+    }
+  }
+  return takeColumn(concatColumns([left, takeColumn(right, rightOnly.subarray(0, count))]), rows);
 }
 
 export function crossPairs(leftLength: number, rightLength: number): RowPairs {

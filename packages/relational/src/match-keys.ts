@@ -96,19 +96,3 @@ export function matchKeys(
   if (!complete) for (let row = 0; row < sought.length; row++) sought[row] |= (count - 1 - sought[row]) >> 31;
   return { known: ids.subarray(0, split), count, sought, complete };
 }
-
-/** For each row, the key of the left table's row or, where that is -1, of the right table's. */
-export function eitherKey(left: Column, leftRows: Positions, right: Column, rightRows: Positions): Column {
-  if (!leftRows.includes(-1)) return takeColumn(left, leftRows);
-  const rightOnly = new Int32Array(leftRows.length);
-  const rows = new Int32Array(leftRows.length);
-  let count = 0;
-  for (let i = 0; i < rows.length; i++) {
-    if (leftRows[i] >= 0) rows[i] = leftRows[i];
-    else {
-      rows[i] = left.length + count;
-      rightOnly[count++] = rightRows[i];
-    }
-  }
-  return takeColumn(concatColumns([left, takeColumn(right, rightOnly.subarray(0, count))]), rows);
-}

@@ -19,9 +19,9 @@ import {
 } from '@blockframe/core/kit';
 import type { Column, ColumnKernels } from '@blockframe/core/kit';
 import { flag } from './checks.ts';
-import { crossPairs, leadingPairs, rowsOf, sortedPairs } from './join-rows.ts';
+import { crossPairs, eitherKey, leadingPairs, rowsOf, sortedPairs } from './join-rows.ts';
 import type { RowPairs, Takes } from './join-rows.ts';
-import { areComparable, eitherKey } from './match-keys.ts';
+import { areComparable } from './match-keys.ts';
 import { columnsNamed, nameList, otherNames } from './names.ts';
 import type { OneOrMore } from './names.ts';
 
@@ -104,8 +104,8 @@ function pairRows(
   return how === 'right' ? [pairs[1], pairs[0]] : pairs;
 }
 
-function indicatorColumn(pairs: RowPairs, length: number): Column {
-  const [leftRows, rightRows] = pairs.map((takes) => takes.length > 0 && rowsOf(takes));
+function indicatorColumn([left, right]: RowPairs, length: number): Column {
+  const [leftRows, rightRows] = [left, right].map((takes) => takes.length > 0 && rowsOf(takes));
   const codes = new Uint8Array(length);
   for (let i = 0; i < length; i++) codes[i] = leftRows && leftRows[i] < 0 ? 1 : rightRows && rightRows[i] < 0 ? 0 : 2;
   return makeColumn({ ...columnFromValues(['left_only', 'right_only', 'both']), codes, categorical: true });
@@ -152,7 +152,7 @@ export function merge<P>(
   const [leftRows, rightRows] = pairs;
   const { length } = leftRows.at(-1) ?? rightRows.at(-1)!;
   const taken = (frame: FrameData, names: readonly string[], takes: Takes): Column[] =>
-    takes.reduce((columns, rows) => takeColumns(columns, rows), columnsNamed(frame, names));
+    takes.reduce((columns, rows) => takeColumns(columns, rows, kernelsOf(left)), columnsNamed(frame, names));
 
   const sharedKeys = leftKeys.filter((name, k) => name === rightKeys[k]);
   const fromEither = how === 'right' || how === 'outer' ? sharedKeys : [];
@@ -160,7 +160,7 @@ export function merge<P>(
   const keyColumn = (name: string): Column =>
     how === 'right'
       ? taken(right, [name], rightRows)[0]
-      : eitherKey(columnNamed(left, name), rowsOf(leftRows), columnNamed(right, name), rowsOf(rightRows));
+      : eitherKey(columnNamed(left, name), columnNamed(right, name), pairs);
   const rightNames = otherNames(right, sharedKeys);
   const data = [
     ...left.columns.map((name) => (fromEither.includes(name) ? keyColumn(name) : fromLeft.next().value!)),

@@ -2,6 +2,7 @@ import type { Table } from '@blockframe/core';
 import {
   columnLabels,
   columnsOf,
+  kernelsOf,
   makeColumn,
   rangeLabels,
   takeColumns,
@@ -38,6 +39,7 @@ export function pickRows<T extends Table>(
   const taken = takeColumns(
     columns.filter((column) => !ready?.has(column)),
     rows,
+    kernelsOf(table),
   ).values();
   return withColumns(
     table,

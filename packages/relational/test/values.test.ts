@@ -158,16 +158,3 @@ test('bad bounds and edges are refused', () => {
   expect(codeOf(() => bf.cut(bf.series(['a']) as never, [0, 1]))).toBe('BAD_DTYPE');
   expect(() => bf.qcut(numbers, 4)).toThrow("duplicates: 'drop'");
 });
-
-test('isin of a long text column agrees with a Set, however alike the values look', () => {
-  const texts = fc.array(fc.string({ unit: fc.constantFrom('a', 'é', '\0'), maxLength: 12 }), { minLength: 2 });
-  const agrees = fc.property(texts, fc.constantFrom(1, 50), fc.boolean(), (pool, spacing, gaps) => {
-    const values = range(9000).map((row) =>
-      gaps && row % 7 === 1 ? null : row % spacing ? `row ${row}` : pool[(row / spacing) % pool.length],
-    );
-    const members = new Set([...pool.slice(0, pool.length >> 1), ...(gaps ? [null] : [])]);
-    const expected = values.map((value) => members.has(value));
-    expect(bf.series(values).isin(members).toArray().join()).toBe(expected.join());
-  });
-  fc.assert(agrees, { numRuns: 20 });
-});

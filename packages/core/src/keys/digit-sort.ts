@@ -2,7 +2,7 @@
 import type { Column } from '../column/column.ts';
 import { TextCursor } from '../column/text.ts';
 import type { Text } from '../column/text.ts';
-import { sequence, takeValues } from '../column/values.ts';
+import { sequence, takeValues, unclearedArray } from '../column/values.ts';
 import type { BigIntArray } from '../dtypes.ts';
 import type { ColumnKernels } from '../engine/kernels.ts';
 import { valueComparator } from './compare.ts';
@@ -47,23 +47,33 @@ function alphabetOf({ chunks }: Text): { letters: Uint8Array; base: number } {
   return { letters, base: Math.max(base, 2) };
 }
 
+/** `size` letters from `at` as a number. It reads on past `end`, which leaves no branch to mispredict. */
+function readHalf(bytes: Uint8Array, at: number, end: number, size: number, letters: Uint8Array, base: number): number {
+  let half = 0;
+  for (const stop = at + size; at < stop; at++) {
+    const letter = at < bytes.length ? letters[bytes[at]] : 0;
+    half = (Math.imul(half, base) + (letter & ((at - end) >> 31))) | 0;
+  }
+  return half;
+}
+
 /** A value that ends within a digit is padded with zeros. */
 function textDigits(text: Text): Digits {
   const { letters, base } = alphabetOf(text);
-  const powers = [1];
-  while (powers[0] * base * base < 2 ** 53) powers.unshift(powers[0] * base);
-  const weights = Float64Array.from(powers);
+  // A digit is made of two halves, each within 26 bits.
+  let half = 1;
+  while (base ** (half + 1) <= 2 ** 26) half++;
+  const scale = base ** half;
   const cursor = new TextCursor(text);
   return {
     read(positions, level) {
-      const digits = new Float64Array(positions.length);
+      const digits = unclearedArray(Float64Array, positions.length);
       for (let i = 0; i < digits.length; i++) {
         const { bytes, start, end } = cursor.seek(positions[i]);
-        const from = start + weights.length * level;
-        let digit = 0;
-        for (let k = Math.min(end - from, weights.length) - 1; k >= 0; k--)
-          digit += letters[bytes[from + k]] * weights[k];
-        digits[i] = digit;
+        const from = start + 2 * half * level;
+        digits[i] =
+          readHalf(bytes, from, end, half, letters, base) * scale +
+          readHalf(bytes, from + half, end, half, letters, base);
       }
       return digits;
     },

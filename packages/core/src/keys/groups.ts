@@ -2,7 +2,7 @@ import { perArrayType } from '../codegen.ts';
 import { holdsNaN, makeColumn, valuesOf } from '../column/column.ts';
 import type { Column, Positions } from '../column/column.ts';
 import { presentRows } from '../column/presence.ts';
-import { scatterInto, takeValues, typeOfArray } from '../column/values.ts';
+import { scatterInto, takeValues, typeOfArray, unclearedArray } from '../column/values.ts';
 import { toNumbers } from '../column/read.ts';
 import { DTYPES } from '../dtypes.ts';
 import type { ColumnKernels } from '../engine/kernels.ts';
@@ -13,7 +13,7 @@ import type { Distinct, GroupIds } from './distinct.ts';
 export function factorize(column: Column, kernels?: ColumnKernels): Distinct {
   const { presence } = column;
   let { codes } = column;
-  if (codes && DTYPES[column.dtype].kind === 'float') {
+  if (codes && !repeatsExactly(column)) {
     // The two zeros are one key, and the only equal values that a dictionary can hold.
     const numbers = toNumbers(valuesOf(column));
     const [zero, other] = [numbers.indexOf(0), numbers.lastIndexOf(0)];
@@ -28,6 +28,9 @@ export function factorize(column: Column, kernels?: ColumnKernels): Distinct {
   const gaps = new (typeOfArray(ids))(column.length).fill(-1);
   return distinctOf(scatterInto(gaps, ids, rows), takeValues(rows, entries.firsts));
 }
+
+/** Whether equal keys of this column are also the same bits, which the two zeros of a float are not. */
+export const repeatsExactly = ({ dtype }: Column): boolean => !['float', 'timedelta'].includes(DTYPES[dtype].kind);
 
 export interface GroupOptions {
   /** Give -1 to a row with a gap in any key. Otherwise a gap is a key like any other. */
@@ -53,14 +56,29 @@ export function groupGaps(groups: Distinct): Distinct {
   return distinctOf(ids, firsts);
 }
 
-/**
- * Gives equal pairs equal places, written over `ids`, and returns their limit. A pair takes the place of its
- * id in `major` if that id first came with the same partner, so only the others are hashed.
- */
-function placePairs({ ids, firsts }: Distinct, minor: Int32Array, dropna?: boolean): number {
+/** Numbers the places `(ids[row] + 1) * width + minor[row] + 1` of a table of `span`, over `ids`. */
+function numberPlaces(
+  ids: Int32Array,
+  minor: Int32Array | null,
+  width: number,
+  span: number,
+  dropna?: boolean,
+): Distinct {
+  const table = new Int32Array(span);
+  let count = 0;
+  for (let row = 0; row < ids.length; row++) {
+    const second = minor ? minor[row] : 0;
+    if (dropna && (ids[row] | second) < 0) ids[row] = -1;
+    else ids[row] = (table[(ids[row] + 1) * width + second + 1] ||= ++count) - 1;
+  }
+  return { ids, firsts: firstAppearances(ids, count) };
+}
+
+/** A pair takes the place of its id in `major` if that id first came with the same partner, so only the others are hashed. */
+function numberManyPairs({ ids, firsts }: Distinct, minor: Int32Array, dropna?: boolean): Distinct {
   const partners = takeValues(minor, firsts);
-  const rows = new Int32Array(ids.length);
-  const pairs = new Int32Array(2 * ids.length);
+  const rows = unclearedArray(Int32Array, ids.length);
+  const pairs = unclearedArray(Int32Array, 2 * ids.length);
   let count = 0;
   for (let row = 0; row < ids.length; row++) {
     const id = ids[row];
@@ -71,28 +89,20 @@ function placePairs({ ids, firsts }: Distinct, minor: Int32Array, dropna?: boole
       rows[count++] = row;
     }
   }
+  if (count === 0 && !(dropna && partners.includes(-1))) return { ids, firsts };
   const others = new Int32Array(count);
-  const limit = firsts.length + numberByWords(pairs, others);
+  const places = firsts.length + numberByWords(pairs, others);
   for (let i = 0; i < count; i++) ids[rows[i]] = firsts.length + others[i];
-  return limit;
+  return numberPlaces(ids, null, 1, places + 2, dropna);
 }
 
 /** Numbers the pairs of two numberings, whose ids it overwrites. */
 function combine(outer: Distinct, inner: Distinct, dropna?: boolean): Distinct {
   const [major, minor] = outer.firsts.length > inner.firsts.length ? [outer, inner] : [inner, outer];
-  const [{ ids }, minorIds] = [major, minor.ids];
-  const span = (major.firsts.length + 1) * (minor.firsts.length + 1);
-  const fits = suitsTable(span, ids.length);
-  // Without room for every pair, the places stand in for the ids, and the minor key has had its say.
-  const width = fits ? minor.firsts.length + 1 : 1;
-  const table = new Int32Array(fits ? span : placePairs(major, minorIds, dropna) + 1);
-  let count = 0;
-  for (let row = 0; row < ids.length; row++) {
-    const second = fits ? minorIds[row] + 1 : 0;
-    if (dropna && (ids[row] | minorIds[row]) < 0) ids[row] = -1;
-    else ids[row] = (table[(ids[row] + 1) * width + second] ||= ++count) - 1;
-  }
-  return { ids, firsts: firstAppearances(ids, count) };
+  const width = minor.firsts.length + 1;
+  const span = (major.firsts.length + 1) * width;
+  if (!suitsTable(span, major.ids.length)) return numberManyPairs(major, minor.ids, dropna);
+  return numberPlaces(major.ids, minor.ids, width, span, dropna);
 }
 
 /**
@@ -138,5 +148,5 @@ export function rowsByGroup(groups: Distinct): { rows: Int32Array; starts: Int32
   const size = groups.firsts.length;
   const starts = countIds(idsOf(groups), new Int32Array(size + 1)).fill(0, 0, 1);
   for (let group = 0; group < size; group++) starts[group + 1] += starts[group];
-  return { rows: dealRows(idsOf(groups), starts.slice(), new Int32Array(starts[size])), starts };
+  return { rows: dealRows(idsOf(groups), starts.slice(), unclearedArray(Int32Array, starts[size])), starts };
 }

@@ -4,7 +4,9 @@ import {
   dtypeOf,
   gapsColumn,
   isNumeric,
+  kernelsOf,
   makeColumn,
+  unclearedArray,
   mapValues,
   toDoubles,
   withColumn,
@@ -79,7 +81,7 @@ interface Line {
 }
 
 function rescale(values: Float64Array, origin: number, span: number, { start, width, low, high }: Line): Float64Array {
-  const scaled = new Float64Array(values.length);
+  const scaled = unclearedArray(Float64Array, values.length);
   for (let i = 0; i < values.length; i++) {
     const value = ((values[i] - origin) / span) * width + start;
     scaled[i] = value < low ? low : value > high ? high : value;
@@ -153,6 +155,8 @@ export const minMaxScaler = (): EncoderKind<MinMaxScalerOptions> =>
 
 function logColumn(series: SeriesData): Outputs {
   const column = mapDoubles(series, (values, rowOf) => {
+    const fast = kernelsOf(series)?.log1p?.(values);
+    if (fast) return fast;
     const logs = new Float64Array(values.length);
     for (let i = 0; i < values.length; i++) {
       if (values[i] <= -1)

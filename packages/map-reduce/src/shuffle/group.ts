@@ -4,7 +4,7 @@ import {
   gapsColumn,
   kernelsOf,
   sortedGroups,
-  DTYPES,
+  repeatsExactly,
   takeLabels,
   takeColumn,
   withColumns,
@@ -63,9 +63,6 @@ export function groupOrder(
   const { rows, starts } = rowsByGroup({ ids: takeValues(groups.ids, order), firsts: groups.firsts });
   return { rows: takeValues(order, rows), starts };
 }
-
-/** Whether equal keys of this column are also the same bits, which the two zeros of a float are not. */
-const repeatsExactly = ({ dtype }: Column): boolean => !['float', 'timedelta'].includes(DTYPES[dtype].kind);
 
 /** Takes the groups of `order`, which may be a run of them from the middle. */
 function takeGroups(frame: FrameData, grouping: Grouping, order: GroupOrder, keepsPositions: boolean): GroupedBlock {

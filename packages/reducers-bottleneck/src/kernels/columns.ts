@@ -1,9 +1,11 @@
 import { makeColumn, narrowCodes, sortOrder, takeValues, valuesOf } from '@blockframe/core/kit';
 import type { Allocate, CastTarget, Column, ColumnKernels } from '@blockframe/core/kit';
 import { absolute, choose, compare, compute, narrow, round, within } from './elementwise.ts';
+import { interleave } from './interleave.ts';
+import { log1p } from './logarithm.ts';
 import { distinct, pairs } from './numbering.ts';
 import { sort } from './sorting.ts';
-import { joinText, takeText } from './text.ts';
+import { candidates, joinText, takeText } from './text.ts';
 
 function categories(column: Column): Column | undefined {
   const few = column.dtype === 'string' && !column.codes ? distinct(valuesOf(column), 'shortIds') : undefined;
@@ -29,6 +31,9 @@ export const columnKernels: ColumnKernels = {
   cast,
   distinct,
   pairs,
+  candidates,
+  interleave,
+  log1p,
   sort,
   order: (column) => sortOrder([column], { kernels: columnKernels }),
 };

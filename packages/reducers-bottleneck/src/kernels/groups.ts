@@ -1,3 +1,4 @@
+import { unclearedArray } from '@blockframe/core/kit';
 import type { GroupIds, NumberArray } from '@blockframe/core/kit';
 import type { GroupStep } from '@blockframe/nanops';
 import { loadDoubles } from './chunks.ts';
@@ -53,7 +54,7 @@ export function stepGroups(
   }
   // Every running step keeps NaN, so the rows with no group become gaps.
   slots.fill(NaN, 0, width).set(state, width);
-  const results = new Float64Array(values.length);
+  const results = unclearedArray(Float64Array, values.length);
   runStep(step, values, ids, results);
   return results;
 }

@@ -1,4 +1,4 @@
-import { distinctOf, HASH_SEED, layoutOf, sampleBounds } from '@blockframe/core/kit';
+import { distinctOf, HASH_SEED, layoutOf, sampleBounds, unclearedArray } from '@blockframe/core/kit';
 import type { Column, Distinct, NumberArray, Text } from '@blockframe/core/kit';
 import { homeOf } from './allocator.ts';
 import { loadDoubles } from './chunks.ts';
@@ -46,7 +46,7 @@ function numberBySlots(
   if (!machine) return undefined;
   const { buffer } = machine.doubles;
   new Int16Array(buffer, TABLE)[GAP_SLOT] = -1;
-  const ids = new Int16Array(rows);
+  const ids = unclearedArray(Int16Array, rows);
   const slots = new Int16Array(buffer, SLOTS, INTEGER_CHUNK_LENGTH);
   for (let start = 0; start < rows; start += INTEGER_CHUNK_LENGTH) {
     const length = Math.min(INTEGER_CHUNK_LENGTH, rows - start);
@@ -87,7 +87,7 @@ function numberText({ chunks, starts, length }: Text): Int16Array | undefined {
   if (!machine) return undefined;
   const { buffer } = machine.doubles;
   const [text, bounds] = [new Uint8Array(buffer, VALUES), new Int32Array(buffer, OFFSETS)];
-  const ids = new Int16Array(length);
+  const ids = unclearedArray(Int16Array, length);
   for (const [chunk, { bytes, offsets }] of chunks.entries()) {
     for (let from = 0, to; from < offsets.length - 1; from = to) {
       to = Math.min(from + TEXT_CHUNK_LENGTH, offsets.length - 1);

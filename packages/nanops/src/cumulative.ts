@@ -26,12 +26,10 @@ import type { Column, Distinct, DtypeKind, GroupIds, NumberArray, TypedArray } f
 import { AMOUNTS, checkKind, kindOf, NUMBERS, ORDERED, pickedDtype, resultColumn, totalDtype } from './dtype-rules.ts';
 import { areDoubles, checkOneAxis, chosenColumns, columnOf, idsOfEntries, kindAcross, stackColumns } from './inputs.ts';
 import { entryOrder, fitsDoubles } from './picks.ts';
-import type { Accelerator } from './kernels.ts';
+import type { Accelerator, Cumulative, Kernels } from './kernels.ts';
 import { acceleratorOf, numbersOf } from './sample.ts';
 import { readSettings, REDUCE_OPTIONS } from './settings.ts';
 import type { ReduceOptions, Settings } from './settings.ts';
-
-export type Cumulative = 'cumsum' | 'cumprod' | 'cummin' | 'cummax';
 
 const KINDS: Readonly<Record<Cumulative, readonly DtypeKind[]>> = {
   cumsum: AMOUNTS,
@@ -141,6 +139,15 @@ function scanExactly(
   return encodeColumn(results, column.dtype, plainAllocate)!;
 }
 
+/** Kernels skip every gap, and do not know that a product of integers is 0 after a 0 even if it had overflowed. */
+const kernelsFor = (
+  call: Cumulative,
+  values: NumberArray,
+  whole: boolean,
+  skipna: boolean,
+  accelerator?: Accelerator,
+): Kernels | undefined => (skipna && !(whole && call === 'cumprod') ? accelerator?.kernelsFor(values) : undefined);
+
 function scan(
   call: Cumulative,
   column: Column,
@@ -158,13 +165,11 @@ function scan(
   const values = skipna ? numbersOf(column) : toNumbers(column);
   const own = ids && skipna ? idsOfEntries(column, ids) : ids;
   const whole = kind !== 'float';
+  const kernels = kernelsFor(call, values, whole, skipna, accelerator);
   const results =
-    (own &&
-      skipna &&
-      !(whole && call === 'cumprod') &&
-      accelerator?.kernelsFor(values) &&
-      accelerator.stepGroups?.(call, values, own, state)) ||
-    accumulate(call, values, own, state, skipna, whole);
+    (own
+      ? kernels && accelerator!.stepGroups?.(call, values, own, state)
+      : kernels?.cumulate?.(call, [values], false)[0]) ?? accumulate(call, values, own, state, skipna, whole);
   return spreadColumn(
     resultColumn(results, picks(call) ? column.dtype : totalDtype(kind)),
     skipna ? column.presence : null,
@@ -175,22 +180,24 @@ function scanFrame(call: Cumulative, frame: FrameData, settings: Settings): Fram
   const chosen = chosenColumns(call, frame, KINDS[call], settings);
   const { columns, data } = chosen;
   const wrap = (results: Column[]): FrameData => makeFrame(frame, columns, results, frame.labels);
-  if (settings.axis === 0) return wrap(data.map((column, i) => scan(call, column, columns[i], null, settings)));
+  const accelerator = acceleratorOf(frame.engine, settings);
+  if (settings.axis === 0)
+    return wrap(data.map((column, i) => scan(call, column, columns[i], null, settings, accelerator)));
   const kind = kindAcross(call, chosen);
   const rows = frame.labels.length;
-  const everyRow = sequence(rows);
   if (!areDoubles(kind, data)) {
     const { column, ids } = stackColumns(data, rows);
-    const stacked = scan(call, column, null, { ids, firsts: everyRow }, settings);
+    const stacked = scan(call, column, null, { ids, firsts: sequence(rows) }, settings);
     return wrap(data.map((_, i) => sliceColumn(stacked, i * rows, (i + 1) * rows)));
   }
-  const state = startingState(call, rows);
-  const dtype = picks(call) ? pickedDtype(kind) : totalDtype(kind);
-  return wrap(
-    data.map((column) =>
-      resultColumn(accumulate(call, toNumbers(column), everyRow, state, settings.skipna, kind !== 'float'), dtype),
-    ),
-  );
+  const arrays = data.map(toNumbers);
+  const whole = kind !== 'float';
+  let results = kernelsFor(call, arrays[0] ?? [], whole, settings.skipna, accelerator)?.cumulate?.(call, arrays, true);
+  if (!results) {
+    const [everyRow, state] = [sequence(rows), startingState(call, rows)];
+    results = arrays.map((values) => accumulate(call, values, everyRow, state, settings.skipna, whole));
+  }
+  return wrap(results.map((values) => resultColumn(values, picks(call) ? pickedDtype(kind) : totalDtype(kind))));
 }
 
 /** A running reduction as a plain function. A typed array of numbers gives doubles. */
@@ -207,7 +214,11 @@ function cumulative(call: Cumulative): CumulativeFunction {
     const settings = readSettings(call, options, REDUCE_OPTIONS);
     if (isFrame(input)) return scanFrame(call, input, settings);
     checkOneAxis(call, settings);
-    if (isSeries(input)) return withColumn(input, scan(call, input.column, input.name, null, settings));
+    if (isSeries(input))
+      return withColumn(
+        input,
+        scan(call, input.column, input.name, null, settings, acceleratorOf(input.engine, settings)),
+      );
     const column = columnOf(call, input);
     if (Array.isArray(input)) return columnToArray(scan(call, column, null, null, settings));
     const widened = fitsDoubles(column)

@@ -34,8 +34,8 @@ export function explain(input: SeriesData | FrameData, name: string, options?: o
   const reduction = reductionNamed(name);
   const settings = readSettings(name, options, reduction.options);
   const accelerator = acceleratorOf(input.engine, settings);
+  const off = settings.useBottleneck ? 'the engine has no accelerator' : 'useBottleneck is false';
   const verdict = (primitive: string, values: NumberArray | string): Explanation => {
-    const off = settings.useBottleneck ? 'the engine has no accelerator' : 'useBottleneck is false';
     const { accelerated, reason } =
       typeof values === 'string'
         ? { accelerated: false, reason: values }
@@ -50,12 +50,13 @@ export function explain(input: SeriesData | FrameData, name: string, options?: o
     return ofColumn(input.column);
   }
   const chosen = chosenColumns(name, input, reduction.kinds, settings);
-  // Row kernels always read copies, so a copy stands for their input.
+  // Row kernels read copies of all but evenly spaced doubles, so a copy stands for their input.
   const rows =
     settings.axis === 1 &&
     verdict(
       'rows',
-      foldableArrays(reduction, chosen, settings)?.[0].slice() ?? `no kernel takes the ${name} of such rows`,
+      foldableArrays(reduction, chosen, settings, accelerator)?.[0].slice() ??
+        (accelerator ? `no kernel takes the ${name} of such rows` : off),
     );
   return Object.fromEntries(chosen.data.map((column, i) => [chosen.columns[i], rows || ofColumn(column)]));
 }

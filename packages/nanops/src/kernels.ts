@@ -1,4 +1,4 @@
-import type { NumberArray } from '@blockframe/core/kit';
+import type { Column, NumberArray } from '@blockframe/core/kit';
 
 // Lists, not records: V8 gives records of whole numbers and of fractions two shapes, and is slow to mix them.
 export type Total = readonly [count: number, sum: number];
@@ -12,7 +12,23 @@ export interface Selection {
   readonly neighbours: readonly number[];
 }
 
-export type RowFold = 'sum' | 'mean' | 'median' | 'var' | 'min' | 'max' | 'argmin' | 'argmax' | 'any' | 'all';
+export type Cumulative = 'cumsum' | 'cumprod' | 'cummin' | 'cummax';
+
+export type RowFold =
+  | 'count'
+  | 'sum'
+  | 'prod'
+  | 'mean'
+  | 'median'
+  | 'var'
+  | 'std'
+  | 'sem'
+  | 'min'
+  | 'max'
+  | 'argmin'
+  | 'argmax'
+  | 'any'
+  | 'all';
 
 export interface RowRules {
   /** A row with fewer values than this gives NaN, as does one with too few for the fold. */
@@ -27,6 +43,7 @@ export interface Kernels {
   count(values: NumberArray): number;
   /** If the values are `whole`, the sum is exact before its one rounding. Unless `counted`, the count may be NaN. */
   total(values: NumberArray, whole: boolean, counted: boolean): Total;
+  product(values: NumberArray): number;
   deviations(values: NumberArray, centre: number): Deviations;
   /** The sums of the first four powers of `value - centre`. */
   powers(values: NumberArray, centre: number): number[];
@@ -37,6 +54,8 @@ export interface Kernels {
   /** The first position of the smallest or largest value, or -1. */
   extreme(values: NumberArray, largest: boolean): number;
   select(values: NumberArray, fractions: readonly number[]): Selection;
+  /** The running values down one array, or with `across`, along the rows of several. The plain loops have their own. */
+  cumulate?(call: Cumulative, arrays: readonly NumberArray[], across: boolean): Float64Array[];
 }
 
 /** Which code a call runs, and why. */
@@ -48,7 +67,7 @@ export interface Explanation {
 }
 
 /** What is done with each value in its group. */
-export type GroupStep = 'twoPowers' | 'fourPowers' | 'cumsum' | 'cumprod' | 'cummin' | 'cummax';
+export type GroupStep = 'twoPowers' | 'fourPowers' | Cumulative;
 
 /** Faster primitives, which a plugin registers as the kernel `reductions`. */
 export interface Accelerator {
@@ -57,7 +76,11 @@ export interface Accelerator {
   kernelsFor(values: NumberArray): Kernels | undefined;
   /** What `kernelsFor` would decide, and why. */
   explain(values: NumberArray): Omit<Explanation, 'kernel'>;
-  /** One result a row of equally long arrays. Taken if `kernelsFor` takes the first; for a median, of at most 40. */
+  /** A column's entries as numbers, good until the next call. Undefined leaves the decoding to nanops. */
+  decode(column: Column): NumberArray | undefined;
+  /** Whether `foldRows` suits these columns. */
+  foldsRows(fold: RowFold, columns: readonly Column[], skipna: boolean): boolean;
+  /** One result a row of equally long arrays. Taken if `foldsRows` says so and `kernelsFor` takes the first. */
   foldRows(fold: RowFold, arrays: readonly NumberArray[], rules: RowRules): Float64Array;
   /**
    * Four doubles for group -1 and for each of `size` groups: its sum, its count, the sum's rounding error and one

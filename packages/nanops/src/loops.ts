@@ -66,7 +66,7 @@ export const extreme = /* @__PURE__ */ perArrayType((values: TypedArray, largest
   return at;
 });
 
-export const product = /* @__PURE__ */ perArrayType((values: NumberArray): number => {
+const product = /* @__PURE__ */ perArrayType((values: NumberArray): number => {
   // Choosing the factor by its index leaves no branch to mispredict.
   const factors = Float64Array.of(1, 1);
   let result = 1;
@@ -123,7 +123,7 @@ const pairs = /* @__PURE__ */ perArrayType(
 );
 
 /** The primitives in plain JavaScript, which serve wherever no accelerator does. */
-export const plainKernels: Kernels = { count, total, deviations, powers, pairs, extreme, some, select };
+export const plainKernels: Kernels = { count, total, product, deviations, powers, pairs, extreme, some, select };
 
 /** Adds the 32-bit halves as doubles, in runs short enough to stay exact, and so makes few bigints. */
 export function bigintSum(values: BigIntArray): bigint {

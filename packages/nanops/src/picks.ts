@@ -2,6 +2,7 @@
 import {
   BlockframeError,
   compactDictionary,
+  entriesBefore,
   gapOf,
   idsOf,
   kernelsOf,
@@ -16,7 +17,7 @@ import {
   withoutDictionary,
 } from '@blockframe/core/kit';
 import type { SeriesData } from '@blockframe/core';
-import type { BigIntArray, Column, Distinct } from '@blockframe/core/kit';
+import type { BigIntArray, Column, Distinct, Presence } from '@blockframe/core/kit';
 import { columnName, ORDERED, pickedDtype, resultColumn } from './dtype-rules.ts';
 import { extreme } from './loops.ts';
 import type { Reduction } from './reduction.ts';
@@ -98,6 +99,13 @@ function extremeValue(name: 'min' | 'max'): Reduction {
 export const MIN = /* @__PURE__ */ extremeValue('min');
 export const MAX = /* @__PURE__ */ extremeValue('max');
 
+/** The last row with no more than `entry` entries before it. */
+function rowOfEntry(presence: Presence, entry: number): number {
+  let row = 0;
+  for (let step = 2 ** 30; step > 0; step >>= 1) if (entriesBefore(presence, row + step) <= entry) row += step;
+  return row;
+}
+
 function extremePlace(name: string, largest: boolean, locates: Reduction['locates']): Reduction {
   const refuse = (what: string, { skipna }: Settings, place: { column?: string; row?: number }): never => {
     const cause = skipna ? 'has no values' : 'is empty or has a gap, and skipna is false';
@@ -121,7 +129,7 @@ function extremePlace(name: string, largest: boolean, locates: Reduction['locate
       const { presence } = sample.column;
       const entry = extremeEntry(sample, largest, settings);
       if (entry < 0) refuse(columnName(sample.name), settings, { column: sample.name ?? undefined });
-      return presence ? presentRows(presence)[entry] : entry;
+      return presence ? rowOfEntry(presence, entry) : entry;
     },
     (sweep, settings, across) => {
       const winners = extremeEntries(sweep, largest, settings, across);

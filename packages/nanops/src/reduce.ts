@@ -94,30 +94,19 @@ function sweepGroups(
 }
 
 /** The arrays for an accelerator's row kernel, or undefined if a sweep suits the call better. */
-export function foldableArrays(
+export const foldableArrays = (
   { fold }: Reduction,
   { data }: NamedColumns,
   { skipna }: Settings,
-): NumberArray[] | undefined {
-  if (!fold || data.length === 0 || ((fold === 'any' || fold === 'all') && !skipna)) return undefined;
-  // A row kernel sorts in quadratic time.
-  if (fold === 'median' && data.length > 40) return undefined;
-  // A sweep reads only the entries, which wins when most cells are absent.
-  const entries = data.reduce((total, { presence, length }) => total + (presence?.count ?? length), 0);
-  const suits =
-    2 * entries > data.length * data[0].length &&
-    data.every((column) => kindOf(column) !== 'bigint' && areDoubles(kindOf(column), [column]));
-  return suits ? data.map(toNumbers) : undefined;
-}
+  accelerator?: Accelerator,
+): NumberArray[] | undefined => (fold && accelerator?.foldsRows(fold, data, skipna) ? data.map(toNumbers) : undefined);
 
 /** What a row kernel found, as the reduction's result. Undefined leaves an error for the sweep to report. */
 function foldedColumn(reduction: Reduction, folded: Float64Array, kind: DtypeKind): Column | undefined {
-  const { name, locates } = reduction;
-  if (locates)
+  if (reduction.locates)
     return plainKernels.count(folded) < folded.length
       ? undefined
       : makeColumn({ dtype: 'int32', values: new Int32Array(folded) });
-  if (name === 'std') for (let row = 0; row < folded.length; row++) folded[row] = Math.sqrt(folded[row]);
   return resultColumn(folded, reduction.dtype(kind));
 }
 
@@ -137,8 +126,8 @@ function reduceRows(
       ? makeColumn({ ...result, values: (result.values as Int32Array).map((at) => at / rows) })
       : result;
   }
-  const arrays = accelerator && foldableArrays(reduction, chosen, settings);
-  if (arrays && accelerator.kernelsFor(arrays[0])) {
+  const arrays = foldableArrays(reduction, chosen, settings, accelerator);
+  if (arrays && accelerator?.kernelsFor(arrays[0])) {
     const rules = { needed: countNeeded(data.length, settings), whole: kind !== 'float', ddof: settings.ddof };
     const folded = foldedColumn(reduction, accelerator.foldRows(reduction.fold!, arrays, rules), kind);
     if (folded) return folded;

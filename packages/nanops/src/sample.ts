@@ -1,4 +1,4 @@
-import { gatherInto, halfTable, holdsNaN, makeColumn, toNumbers, typeOfArray, valuesOf } from '@blockframe/core/kit';
+import { holdsNaN, makeColumn, toNumbers } from '@blockframe/core/kit';
 import type { AnyEngine } from '@blockframe/core';
 import type { Column, DtypeKind, NumberArray } from '@blockframe/core/kit';
 import { kindOf } from './dtype-rules.ts';
@@ -23,23 +23,6 @@ export function numbersOf(column: Column): NumberArray {
   const { dtype } = column;
   const asItLies = !column.codes && (dtype === 'float64' || dtype === 'int64');
   return asItLies ? (column.values as NumberArray) : toNumbers(presentPart(column));
-}
-
-let spare: WeakRef<ArrayBuffer> | undefined;
-
-/**
- * `numbersOf`, good only until the next call. A long dictionary or float16 column is decoded into a buffer that is
- * used again until the collector takes it, since fresh pages cost more than the decoding does.
- */
-function borrowedNumbersOf(column: Column): NumberArray {
-  const codes = column.codes ?? (column.dtype === 'float16' ? (column.values as Uint16Array) : null);
-  if (!codes || codes.length < 1 << 14) return numbersOf(column);
-  const table = column.codes ? toNumbers(valuesOf(column)) : halfTable();
-  const bytes = codes.length * table.BYTES_PER_ELEMENT;
-  let buffer = spare?.deref();
-  if (!buffer || buffer.byteLength < bytes)
-    spare = new WeakRef((buffer = new ArrayBuffer(Math.max(bytes, 2 * (buffer?.byteLength ?? 0)))));
-  return gatherInto(new (typeOfArray(table))(buffer, 0, codes.length), table, codes);
 }
 
 /** The number of values in a column whose entries cannot be NaN; else undefined. */
@@ -71,7 +54,7 @@ export class Sample {
   }
 
   get values(): NumberArray {
-    return (this.decoded ??= borrowedNumbersOf(this.column));
+    return (this.decoded ??= this.accelerator?.decode(this.column) ?? numbersOf(this.column));
   }
 
   get kernels(): Kernels {

@@ -10,7 +10,7 @@ import {
   resultValue,
   totalDtype,
 } from './dtype-rules.ts';
-import { bigintSum, product } from './loops.ts';
+import { bigintSum } from './loops.ts';
 import { kurtosisOf, skewOf, varianceOf } from './moments.ts';
 import type { Moments } from './moments.ts';
 import type { Reduction } from './reduction.ts';
@@ -91,13 +91,13 @@ export const MEAN = /* @__PURE__ */ statistic(
 const wholeProduct = (result: number): number => result || 0;
 
 export const PROD = /* @__PURE__ */ statistic(
-  { name: 'prod', options: SUM_OPTIONS, kinds: NUMBERS, dtype: totalDtype },
-  (sample) => (sample.kind === 'float' ? product(sample.values) : wholeProduct(product(sample.values))),
+  { name: 'prod', options: SUM_OPTIONS, kinds: NUMBERS, primitive: 'product', fold: 'prod', dtype: totalDtype },
+  ({ kind, kernels, values }) => (kind === 'float' ? kernels.product(values) : wholeProduct(kernels.product(values))),
   (sweep) => (sweep.kind === 'float' ? sweep.products() : sweep.products().map(wholeProduct)),
 );
 
 export const COUNT = /* @__PURE__ */ statistic(
-  { name: 'count', options: COUNT_OPTIONS, kinds: ANY_KIND, primitive: 'count', dtype: () => 'int64' },
+  { name: 'count', options: COUNT_OPTIONS, kinds: ANY_KIND, primitive: 'count', fold: 'count', dtype: () => 'int64' },
   (sample) => sample.count(),
   (sweep) => sweep.counts(),
 );
@@ -108,7 +108,7 @@ export const SIZE = /* @__PURE__ */ statistic(
   (sweep) => new Float64Array(sweep.lengths()),
 );
 
-function spread(name: string, finish: (variance: number, count: number) => number): Reduction {
+function spread(name: 'var' | 'std' | 'sem', finish: (variance: number, count: number) => number): Reduction {
   const of = (moments: Pick<Moments, 'count' | 'm2'>, ddof: number): number =>
     finish(varianceOf(moments, ddof), moments.count);
   return statistic(
@@ -116,7 +116,7 @@ function spread(name: string, finish: (variance: number, count: number) => numbe
       name,
       options: SPREAD_OPTIONS,
       kinds: name === 'std' ? MEASURES : NUMBERS,
-      fold: name === 'sem' ? undefined : 'var',
+      fold: name,
       primitive: 'deviations',
       dtype: (kind) => (centreDtype(kind) === 'float64' ? 'float64' : 'timedelta'),
     },

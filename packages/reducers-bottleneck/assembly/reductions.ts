@@ -1,25 +1,28 @@
 // The reduction kernels. `type` numbers the typed arrays as src/kernels/module.ts does.
 import { extremeOf } from './reductions/extremes';
 import { AREA, BELOW, COUNT, KEPT } from './reductions/layout';
-import { addTo, firstPair } from './reductions/lanes';
-import { sumPowers } from './reductions/products';
+import { addTo, widen } from './reductions/lanes';
+import { multiply, sumPowers } from './reductions/products';
 import { deal, replace } from './reductions/rearrange';
 import { someIs } from './reductions/truth';
 import { filter } from './reductions/filter';
 import { selectRank } from './reductions/selection';
 import { clearSums, countFloats, sumFloats, sumIntegers, sumSquares } from './reductions/sums';
-import { carry } from './windows/carry';
 
 export { chooseRows, computeRows, narrowRows, testRows } from './reductions/elementwise';
 export { stepGroups } from './reductions/groups';
+export { interleave } from './reductions/interleave';
+export { log1pRows } from './reductions/logarithm';
+export { markSketches, sieveText } from './reductions/sieve';
 export { findSlots, numberSlots, numberText, pairSlots } from './reductions/numbering';
 export { compareText, joinText, takeText } from './reductions/text';
 export { sumPairs } from './reductions/products';
 export { finishTile, foldPieces, medianOfPieces } from './reductions/rows';
 export { countBuckets, fillBuckets, sortBucket } from './reductions/sorting';
 export { nextUp } from './reductions/filter';
+export { runAcross, runDown } from './reductions/running';
 export { rankRuns } from './reductions/ranking';
-export { move } from './windows';
+export * from './windows';
 
 // The operations, as src/kernels/module.ts numbers them.
 const COUNT_VALUES = 0;
@@ -30,10 +33,10 @@ const EXTREME = 4;
 const FILTER = 5;
 const WIDEN = 6;
 const POWERS = 7;
-const CARRY = 9;
 const REPLACE = 10;
 const DEAL = 11;
 const SELECT = 12;
+const MULTIPLY = 13;
 
 function countOf<T>(at: usize, length: usize): i32 {
   if (isFloat<T>()) return countFloats<T>(at, length);
@@ -53,12 +56,10 @@ function runOn<T>(operation: i32, at: usize, length: usize, flags: i32, x: f64, 
     addTo(COUNT, count);
     addTo(BELOW, count);
     return filter<T>(at, length, x, y, flags ? KEPT : 0);
-  } else if (operation === WIDEN) {
-    for (let i: usize = 0; i < length; i += 2) v128.store(<usize>flags + i * 8, firstPair<T>(at + i * sizeof<T>()));
-  } else if (operation === POWERS) sumPowers<T>(at, length, x);
-  else if (operation === CARRY) {
-    if (isFloat<T>()) carry<T>(at, length);
-  } else if (operation === REPLACE) replace<T>(at, length, x, y);
+  } else if (operation === WIDEN) widen<T>(at, length, flags);
+  else if (operation === POWERS) sumPowers<T>(at, length, x);
+  else if (operation === REPLACE) replace<T>(at, length, x, y);
+  else if (operation === MULTIPLY) multiply<T>(at, length);
   else if (operation === DEAL) return deal<T>(at, length, x, <usize>y, flags !== 0);
   else if (operation === SELECT) return i32(selectRank<T>(at, <i32>length, <i32>x, flags, at + AREA, at + 2 * AREA));
   else return i32(someIs<T>(at, length, flags !== 0));

@@ -22,7 +22,7 @@ const plain = createEngine(nanops());
 
 describe.each(REDUCTION_CASES)('%s on the kernels', (name, dtypes, options) => {
   test('equals its model for a Series', () => fc.assert(seriesMeetsModel(bf, name, dtypes, options)));
-  if (!/^(sum|mean|var|std|min|max|idx.*|any|all)$/.test(name)) return;
+  if (!/^(count|sum|prod|mean|var|std|sem|min|max|idx.*|any|all)$/.test(name)) return;
   test('equals its model for a frame', () => fc.assert(frameMeetsModel(bf, name, options), { numRuns: 25 }));
 });
 
@@ -119,6 +119,50 @@ test('rows across several tiles equal the plain sweep', () => {
     const [fast, slow] = [bf, plain].map((engine) => engine.frame(columns)[name]({ axis: 1 }));
     expect(fast.equals(slow)).toBe(true);
   }
+});
+
+test.each([3, 30])('rows of %i columns of one block equal the plain sweep, copied or in place', (width) => {
+  const column = (c) => new Float64Array(50_001).map((_, i) => (i % 31 === c ? NaN : (noise(i + c) >> 28) / 4));
+  const df = bf.frame(Object.fromEntries(Array.from({ length: width }, (_, c) => [`c${c}`, column(c)])));
+  for (const part of [df.slice(1, 2500), df.slice(7, 108).select(df.columns.toReversed())]) {
+    for (const name of ['count', 'sum', 'prod', 'mean', 'std', 'sem', 'min', 'idxmax', 'any']) {
+      const [fast, slow] = [true, false].map((useBottleneck) => part[name]({ axis: 1, useBottleneck }).toArray());
+      expect(
+        fast.findIndex((value, row) => value !== slow[row] && !(Math.abs(value - slow[row]) < 1e-14)),
+        name,
+      ).toBe(-1);
+    }
+  }
+});
+
+test('a row of integers with a zero has the product 0, even after an overflow', () => {
+  const columns = Array.from({ length: 30 }, (_, c) => [`c${c}`, Array(20).fill(c < 29 ? -(2 ** 50) : 0)]);
+  expect(bf.frame(Object.fromEntries(columns)).prod({ axis: 1 }).toArray()).toEqual(Array(20).fill(0));
+});
+
+test('a long product is taken in order', () => {
+  const values = new Float64Array(40_003).map((_, i) => (i % 11 ? 1 + noise(i) / 2 ** 36 : NaN));
+  expect(bf.series(values).prod()).toBe(values.reduce((product, value) => product * (value || 1), 1));
+});
+
+test('running values equal those of the plain loop to the last bit, down and across', () => {
+  const shapes = [...Object.values(SHAPES), (i) => (i % 7 ? 1 + noise(i) / 3e10 : NaN), (i) => (i % 3 ? 0 : -0)];
+  const column = fc.tuple(fc.constantFrom(Float64Array, Float64Array, ...TYPES), fc.constantFrom(...shapes));
+  const property = fc.property(
+    fc.array(column, { minLength: 1, maxLength: 3 }),
+    fc.constantFrom(16, 17, 8192, 16_387),
+    fc.constantFrom('cumsum', 'cumprod', 'cummin', 'cummax'),
+    fc.constantFrom(0, 1),
+    (columns, length, name, axis) => {
+      const arrays = columns.map(([type, shape], c) => [`c${c}`, new type(length).map((_, i) => shape(i + c, length))]);
+      const df = bf.frame(Object.fromEntries(arrays));
+      const [fast, slow] = [true, false].map((useBottleneck) => df[name]({ axis, useBottleneck }));
+      expect(fast.dtypes).toEqual(slow.dtypes);
+      const [got, wanted] = [fast, slow].map((result) => Object.values(result.toColumns()).flat());
+      expect(wanted.findIndex((value, i) => !Object.is(value, got[i]))).toBe(-1);
+    },
+  );
+  fc.assert(property);
 });
 
 test.each([3, 20_000])('sums of %i groups equal the plain sweep', (size) => {

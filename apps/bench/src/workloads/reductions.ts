@@ -52,7 +52,7 @@ function headline(name: keyof typeof HEADLINES): Workload {
     },
     js: {
       arquero({ x }) {
-        const table = aq.table({ x: Array.from(x, (value) => (value === value ? value : null)) });
+        const table = aq.table({ x: withNulls(x) });
         const statistic = `op.${name === 'std' ? 'stdev' : name}(d.x)`;
         return () => table.rollup({ statistic }).get('statistic');
       },
@@ -73,6 +73,33 @@ const dictOf = (width: number): string => `dict(${Object.keys(tableOf(width)(0))
 type Table = ReturnType<Builders['frame']>;
 type Methods = Record<string, (...args: unknown[]) => unknown>;
 
+/** The same statistics in Arquero, which takes null for a gap. */
+const ARQUERO: Record<string, (table: aq.ColumnTable) => unknown> = {
+  ...Object.fromEntries(
+    Object.entries({
+      prod: 'op.product(d.x)',
+      min: 'op.min(d.x)',
+      var: 'op.variance(d.x)',
+      count: 'op.valid(d.x)',
+      mode: 'op.mode(d.x)',
+      corr: 'op.corr(d.x, d.y)',
+      cov: 'op.covariance(d.x, d.y)',
+    }).map(([name, statistic]) => [name, (table: aq.ColumnTable) => table.rollup({ statistic }).get('statistic')]),
+  ),
+  quantile: (table) =>
+    Object.values(table.rollup({ low: 'op.quantile(d.x, 0.1)', high: 'op.quantile(d.x, 0.9)' }).object()),
+  ...Object.fromEntries(
+    Object.entries({ cumsum: 'sum', cumprod: 'product', cummin: 'min', cummax: 'max' }).map(([name, statistic]) => [
+      name,
+      (table: aq.ColumnTable) =>
+        table.derive({ z: aq.rolling(`d.x === null ? NaN : op.${statistic}(d.x)`) }).select('z'),
+    ]),
+  ),
+};
+
+const withNulls = (values: Float64Array): (number | null)[] =>
+  Array.from(values, (value) => (value === value ? value : null));
+
 /** A method of a Series of floats with gaps, beside the same call in pandas. */
 function onSeries(name: string, args: unknown[] = [], pandas: string = `s.${name}()`): Workload {
   return workload({
@@ -86,6 +113,10 @@ function onSeries(name: string, args: unknown[] = [], pandas: string = `s.${name
       return () => values[name](...operands);
     },
     python: { pandas: ['s, t = pd.Series(x), pd.Series(y)', pandas] },
+    js:
+      name in ARQUERO
+        ? { arquero: ({ x, y }) => ARQUERO[name].bind(null, aq.table({ x: withNulls(x), y: withNulls(y) })) }
+        : undefined,
   });
 }
 
@@ -114,6 +145,26 @@ function onFrame(name: string, axis?: 0 | 1): Workload {
       return () => (df as Methods)[name](...args);
     },
     python: { pandas: [`df = pd.DataFrame(${dictOf(5)})`, `df.${name}(${axis ? 'axis=1' : ''})`] },
+  });
+}
+
+const WIDE = 5000;
+
+/** The same on many short columns. */
+function onWideFrame(name: string, axis: 0 | 1): Workload {
+  return workload({
+    name: `wide ${axis ? 'row' : 'frame'} ${name}`,
+    rows: [1e6],
+    // The size counts the cells.
+    inputs: (cells) => ({ cells: inputFor(name, floats(WIDE * Math.max(Math.floor(cells / WIDE), 20))) }),
+    ours({ cells }, { frame }) {
+      const rows = cells.length / WIDE;
+      const columns = Array.from({ length: WIDE }, (_, i) => [`c${i}`, cells.subarray(i * rows, (i + 1) * rows)]);
+      const df = frame(Object.fromEntries(columns)) as Table & Methods;
+      const args = name === 'quantile' ? [0.5, { axis }] : [{ axis }];
+      return () => (df as Methods)[name](...args);
+    },
+    python: { pandas: [`df = pd.DataFrame(cells.reshape(${WIDE}, -1).T).add_prefix("c")`, `df.${name}(axis=${axis})`] },
   });
 }
 
@@ -174,4 +225,7 @@ export const workloads: Workload[] = [
   onSeries('cov', [], 's.cov(t)'),
   ...[...BOTH_AXES, 'mode', 'describe', 'corr', 'cov'].map((name) => onFrame(name)),
   ...BOTH_AXES.map((name) => onFrame(name, 1)),
+  ...['sum', 'std', 'max', 'median', 'prod', 'skew', 'any', 'count', 'idxmax', 'cumsum', 'quantile', 'rank'].flatMap(
+    (name) => [onWideFrame(name, 0), onWideFrame(name, 1)],
+  ),
 ];

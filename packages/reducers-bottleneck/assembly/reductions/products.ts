@@ -1,6 +1,6 @@
-// Sums of products of deviations, for skewness, kurtosis and correlation.
-import { countOfLanes, firstPair, present, sumOfLanes } from './lanes';
-import { PRODUCTS } from './layout';
+// Products: of the values, and of their deviations for skewness, kurtosis and correlation.
+import { addTo, countOfLanes, firstPair, present, sumOfLanes } from './lanes';
+import { COUNT, PRODUCTS, SUM } from './layout';
 
 /** Puts the sums of the first four powers of `value - centre` in `PRODUCTS`. */
 export function sumPowers<T>(at: usize, length: usize, centre: f64): void {
@@ -56,4 +56,19 @@ export function sumPairs(xs: usize, ys: usize, length: usize, centreX: f64, cent
   store<f64>(PRODUCTS + 24, sumOfLanes(xx));
   store<f64>(PRODUCTS + 32, sumOfLanes(yy));
   store<f64>(PRODUCTS + 40, sumOfLanes(xy));
+}
+
+/** Multiplies `SUM` by each value in turn: in any other order, the product would round and overflow differently. */
+export function multiply<T>(at: usize, length: usize): void {
+  const end = at + length * sizeof<T>();
+  const ones = f64x2.splat(f64(length > 0));
+  let product = load<f64>(COUNT) === 0 ? 1 : load<f64>(SUM);
+  for (; at < end; at += 2 * sizeof<T>()) {
+    const values = firstPair<T>(at);
+    const factors = v128.bitselect(values, ones, present(values));
+    product *= f64x2.extract_lane(factors, 0);
+    if (at + sizeof<T>() < end) product *= f64x2.extract_lane(factors, 1);
+  }
+  addTo(COUNT, <f64>length);
+  store<f64>(SUM, product);
 }

@@ -1,10 +1,9 @@
-// Pieces of columns, as doubles, lie `STRIDE` bytes apart. So do the four areas of a tile of rows: its results,
-// its counts, what a fold keeps beside them, and the centres of deviations.
+// Pieces of columns, as doubles, lie `stride` bytes apart. A tile of rows has four parts of `area` bytes: its
+// results, its counts, what a fold keeps beside them, and the centres of deviations.
 import { lostInSum, middleOf, present } from './lanes';
 import { SORTED } from './layout';
 
-/** Not a multiple of the page size, so that areas do not evict one another. src/kernels/rows.ts mirrors these. */
-const STRIDE: usize = 8 * 8192 + 320;
+// src/kernels/rows.ts numbers the folds and the endings the same.
 const ADD = 0;
 const ADD_EXACTLY = 1;
 const MIN = 2;
@@ -14,21 +13,41 @@ const ARGMAX = 5;
 const DEVIATE = 6;
 const ANY = 7;
 const ALL = 8;
+const MULTIPLY = 9;
+const COUNT = 10;
+const MULTIPLY_WHOLE = 11;
+
+const DIVIDED = 1;
+const ROOT = 2;
+const STANDARD_ERROR = 3;
 
 /** Two rows at a time stay in registers across the pieces. One past the last row is never read. */
-function foldWith(from: usize, pieces: usize, column: i32, tile: usize, rows: usize, fold: i32): void {
+function foldWith(
+  from: usize,
+  stride: usize,
+  pieces: usize,
+  column: i32,
+  tile: usize,
+  area: usize,
+  rows: usize,
+  fold: i32,
+): void {
   const zero = f64x2.splat(0);
   const one = f64x2.splat(1);
-  const start = f64x2.splat(fold === MIN ? Infinity : fold === MAX ? -Infinity : fold === ALL ? 1 : 0);
+  const start = f64x2.splat(
+    fold === MIN ? Infinity : fold === MAX ? -Infinity : fold === ALL || fold === MULTIPLY ? 1 : 0,
+  );
   const locates = fold === ARGMIN || fold === ARGMAX;
   const keepsMore = locates || fold === ADD_EXACTLY || fold === DEVIATE;
   for (let at = tile; at < tile + rows * 8; at += 16, from += 16) {
     let results = column ? v128.load(at) : start;
-    let counts = column ? v128.load(at, STRIDE) : zero;
-    let beside = keepsMore && column ? v128.load(at, 2 * STRIDE) : zero;
+    let counts = column ? v128.load(at + area) : zero;
+    let beside = keepsMore && column ? v128.load(at + 2 * area) : zero;
     let place = locates ? f64x2.splat(column) : zero;
-    const centres = fold === DEVIATE ? v128.load(at, 3 * STRIDE) : zero;
-    for (let cell = from; cell < from + pieces * STRIDE; cell += STRIDE) {
+    const centres = fold === DEVIATE ? v128.load(at + 3 * area) : zero;
+    let cell = from;
+    let left = pieces;
+    do {
       const values = v128.load(cell);
       const mask = present(values);
       if (fold === ADD || fold === ADD_EXACTLY) {
@@ -39,11 +58,12 @@ function foldWith(from: usize, pieces: usize, column: i32, tile: usize, rows: us
       else if (fold === MAX) results = f64x2.pmax(results, values);
       else if (fold === ANY) results = v128.or(results, v128.and(one, v128.and(mask, f64x2.ne(values, zero))));
       else if (fold === ALL) results = v128.and(results, f64x2.ne(values, zero));
+      else if (fold === MULTIPLY) results = f64x2.mul(results, v128.bitselect(values, one, mask));
       else if (fold === DEVIATE) {
         const deviations = v128.and(f64x2.sub(values, centres), mask);
         beside = f64x2.add(beside, deviations);
         results = f64x2.add(results, f64x2.mul(deviations, deviations));
-      } else {
+      } else if (locates) {
         const beats = fold === ARGMIN ? f64x2.lt(values, beside) : f64x2.gt(values, beside);
         const wins = v128.or(beats, v128.and(mask, i64x2.eq(counts, zero)));
         beside = v128.bitselect(values, beside, wins);
@@ -51,54 +71,80 @@ function foldWith(from: usize, pieces: usize, column: i32, tile: usize, rows: us
         place = f64x2.add(place, one);
       }
       counts = i64x2.sub(counts, mask);
-    }
+      cell += stride;
+    } while (--left);
     v128.store(at, results);
-    v128.store(at, counts, STRIDE);
-    if (keepsMore) v128.store(at, beside, 2 * STRIDE);
+    v128.store(at + area, counts);
+    if (keepsMore) v128.store(at + 2 * area, beside);
   }
 }
 
 /** Folds `pieces` columns, the first of which is number `column` of the frame, into the tile. */
-export function foldPieces(from: usize, pieces: usize, column: i32, tile: usize, rows: usize, fold: i32): void {
-  if (fold === ADD) inline.always(foldWith(from, pieces, column, tile, rows, ADD));
-  if (fold === ADD_EXACTLY) inline.always(foldWith(from, pieces, column, tile, rows, ADD_EXACTLY));
-  if (fold === MIN) inline.always(foldWith(from, pieces, column, tile, rows, MIN));
-  if (fold === MAX) inline.always(foldWith(from, pieces, column, tile, rows, MAX));
-  if (fold === ARGMIN) inline.always(foldWith(from, pieces, column, tile, rows, ARGMIN));
-  if (fold === ARGMAX) inline.always(foldWith(from, pieces, column, tile, rows, ARGMAX));
-  if (fold === DEVIATE) inline.always(foldWith(from, pieces, column, tile, rows, DEVIATE));
-  if (fold === ANY) inline.always(foldWith(from, pieces, column, tile, rows, ANY));
-  if (fold === ALL) inline.always(foldWith(from, pieces, column, tile, rows, ALL));
+export function foldPieces(
+  from: usize,
+  stride: usize,
+  pieces: usize,
+  column: i32,
+  tile: usize,
+  area: usize,
+  rows: usize,
+  fold: i32,
+): void {
+  if (fold === ADD) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ADD));
+  if (fold === ADD_EXACTLY) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ADD_EXACTLY));
+  if (fold === MIN) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, MIN));
+  if (fold === MAX) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, MAX));
+  if (fold === ARGMIN) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ARGMIN));
+  if (fold === ARGMAX) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ARGMAX));
+  if (fold === DEVIATE) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, DEVIATE));
+  if (fold === ANY) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ANY));
+  if (fold === ALL) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ALL));
+  if (fold === MULTIPLY || fold === MULTIPLY_WHOLE)
+    inline.always(foldWith(from, stride, pieces, column, tile, area, rows, MULTIPLY));
+  if (fold === COUNT) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, COUNT));
 }
 
-/** Turns what a fold kept into results: NaN with fewer than `needed` values, and divided by the count less `ddof` unless that is negative. */
-export function finishTile(tile: usize, rows: usize, fold: i32, needed: f64, ddof: f64): void {
+/** Turns what a fold kept into results, which are NaN with fewer than `needed` values. */
+export function finishTile(
+  tile: usize,
+  area: usize,
+  rows: usize,
+  fold: i32,
+  needed: f64,
+  ddof: f64,
+  ending: i32,
+): void {
   const least = f64x2.splat(needed);
   const gaps = f64x2.splat(NaN);
   const lessened = f64x2.splat(ddof);
-  for (let at = tile; at < tile + rows * 8; at += 16) {
-    const tally = v128.load(at, STRIDE);
+  let at = tile;
+  do {
+    const tally = v128.load(at + area);
     const counts = f64x2.convert_low_i32x4_s(i32x4.shuffle(tally, tally, 0, 2, 0, 2));
-    let results = v128.load(at);
+    let results = fold === COUNT ? counts : v128.load(at);
     if (fold === ADD_EXACTLY) {
-      const errors = v128.load(at, 2 * STRIDE);
+      const errors = v128.load(at + 2 * area);
       results = f64x2.add(results, v128.and(errors, present(errors)));
     } else if (fold === DEVIATE) {
-      const sums = v128.load(at, 2 * STRIDE);
+      const sums = v128.load(at + 2 * area);
       results = f64x2.pmax(f64x2.sub(results, f64x2.mul(sums, f64x2.div(sums, counts))), f64x2.splat(0));
     }
-    if (ddof >= 0) results = f64x2.div(results, f64x2.sub(counts, lessened));
+    // Integers give NaN only as an overflow times zero, which is zero.
+    if (fold === MULTIPLY_WHOLE) results = v128.and(results, present(results));
+    if (ending >= DIVIDED) results = f64x2.div(results, f64x2.sub(counts, lessened));
+    if (ending >= ROOT) results = f64x2.sqrt(results);
+    if (ending === STANDARD_ERROR) results = f64x2.div(results, f64x2.sqrt(counts));
     v128.store(at, v128.bitselect(results, gaps, f64x2.ge(counts, least)));
-  }
+  } while ((at += 16) < tile + rows * 8);
 }
 
 /** Sorts two rows at a time by insertion, with no branch on a value. The medians take the place of the first piece. */
-export function medianOfPieces(from: usize, pieces: usize, rows: usize, needed: f64): void {
+export function medianOfPieces(from: usize, stride: usize, pieces: usize, rows: usize, needed: f64): void {
   const one = f64x2.splat(1);
   const infinity = f64x2.splat(Infinity);
   for (let at = from; at < from + rows * 8; at += 16) {
     let counts = f64x2.splat(0);
-    for (let cell = at, end = SORTED; end < SORTED + 16 * pieces; cell += STRIDE, end += 16) {
+    for (let cell = at, end = SORTED; end < SORTED + 16 * pieces; cell += stride, end += 16) {
       const values = v128.load(cell);
       counts = f64x2.add(counts, v128.and(one, present(values)));
       // A gap stands in as an infinity.

@@ -17,7 +17,8 @@ import { COUNT, INTEGER_SUM, RUNNING_SQUARES, RUNNING_SUM, SQUARES, SUM } from '
 
 /** Values summed plainly, a few dozen to a lane, before the block's sum joins the compensated one. */
 const BLOCK: usize = 512;
-const SAFE: f64 = 9007199254740992;
+/** A block of whole numbers below 2^44 adds exactly. This is the upper word of that double, less its sign. */
+const SAFE_SIZE: u32 = (1023 + 44) << 21;
 
 export function clearSums(): void {
   const zero = f64x2.splat(0);
@@ -47,8 +48,14 @@ export function countFloats<T>(at: usize, length: usize): i32 {
   return count;
 }
 
-function sumOfSizes(a: v128, b: v128, c: v128, d: v128): v128 {
-  return sumOfFour(f64x2.abs(a), f64x2.abs(b), f64x2.abs(c), f64x2.abs(d));
+/** The greatest upper words so far, with their signs shifted out. This leaves the adders free for the sum. */
+function largestOf(sizes: v128, a: v128, b: v128, c: v128, d: v128): v128 {
+  const first = i32x4.shl(i32x4.shuffle(a, b, 1, 3, 5, 7), 1);
+  return i32x4.max_u(sizes, i32x4.max_u(first, i32x4.shl(i32x4.shuffle(c, d, 1, 3, 5, 7), 1)));
+}
+
+function areSafe(sizes: v128): bool {
+  return i32x4.all_true(i32x4.lt_u(sizes, i32x4.splat(SAFE_SIZE)));
 }
 
 /** Adds whole blocks without looking for NaN, as long as that gives a sound sum, and returns where it stopped. */
@@ -65,10 +72,10 @@ function sumWhileClean<T>(at: usize, last: usize, whole: bool): usize {
       const c = thirdPair<T>(at);
       const d = fourthPair<T>(at);
       sums = f64x2.add(sums, sumOfFour(a, b, c, d));
-      if (whole) size = f64x2.add(size, sumOfSizes(a, b, c, d));
+      if (whole) size = inline.always(largestOf(size, a, b, c, d));
       at += 8 * sizeof<T>();
     } while (at < stop);
-    if (whole ? !(sumOfLanes(size) < SAFE) : isNaN(sumOfLanes(sums))) return from;
+    if (whole ? !areSafe(size) : isNaN(sumOfLanes(sums))) return from;
     addExactly(RUNNING_SUM, sums);
   }
   return at;
@@ -96,11 +103,10 @@ function sumFloatsWith<T>(start: usize, length: usize, counted: bool, whole: boo
       c = v128.and(c, present(c));
       d = v128.and(d, present(d));
       sums = f64x2.add(sums, sumOfFour(a, b, c, d));
-      if (whole) size = f64x2.add(size, sumOfSizes(a, b, c, d));
+      if (whole) size = inline.always(largestOf(size, a, b, c, d));
       at += 8 * sizeof<T>();
     } while (at < stop);
-    // Whole numbers add exactly while their magnitudes total less than 2^53.
-    if (!whole || sumOfLanes(size) < SAFE) addExactly(RUNNING_SUM, sums);
+    if (!whole || areSafe(size)) addExactly(RUNNING_SUM, sums);
     else {
       for (let again = from; again < stop; again += 2 * sizeof<T>()) {
         const values = firstPair<T>(again);
@@ -177,17 +183,21 @@ export function sumIntegers<T>(at: usize, length: usize): void {
   store<f64>(SUM, <f64>sum);
 }
 
-/** With `centred`, the sums of the deviations and their squares, NaN aside; else of the squares, NaN included. */
-export function sumSquares<T>(start: usize, length: usize, centre: f64, centred: bool): void {
-  const end = start + length * sizeof<T>();
-  const last = start + (length & ~7) * sizeof<T>();
+/**
+ * Adds up the deviations and their squares in whole blocks, and returns where it stopped. Unless NaN is `masked`, it
+ * stops at the first block with one. Without `centred` it adds just the squares of the values.
+ */
+function squareBlocks<T>(at: usize, last: usize, centre: f64, centred: bool, masked: bool): usize {
+  const start = at;
   const centres = f64x2.splat(centre);
   let counts = i64x2.splat(0);
-  let sums = f64x2.splat(0);
-  let at = start;
-  while (at < last) {
-    const stop = min(at + BLOCK * sizeof<T>(), last);
-    let squares = f64x2.splat(0);
+  let sum = f64x2.splat(0);
+  // The first block is short, so that little is lost on data that is full of gaps.
+  for (let block: usize = masked ? BLOCK : 32; at < last; block = BLOCK) {
+    const from = at;
+    const stop = min(at + block * sizeof<T>(), last);
+    let sums = f64x2.splat(0);
+    let squares = sums;
     do {
       let a = firstPair<T>(at);
       let b = secondPair<T>(at);
@@ -198,7 +208,7 @@ export function sumSquares<T>(start: usize, length: usize, centre: f64, centred:
         b = f64x2.sub(b, centres);
         c = f64x2.sub(c, centres);
         d = f64x2.sub(d, centres);
-        if (isFloat<T>()) {
+        if (masked) {
           counts = i64x2.sub(counts, countOfFour(present(a), present(b), present(c), present(d)));
           a = v128.and(a, present(a));
           b = v128.and(b, present(b));
@@ -210,10 +220,26 @@ export function sumSquares<T>(start: usize, length: usize, centre: f64, centred:
       squares = f64x2.add(squares, sumOfFour(f64x2.mul(a, a), f64x2.mul(b, b), f64x2.mul(c, c), f64x2.mul(d, d)));
       at += 8 * sizeof<T>();
     } while (at < stop);
+    if (centred && !masked && isFloat<T>() && isNaN(sumOfLanes(squares))) {
+      at = from;
+      break;
+    }
+    sum = f64x2.add(sum, sums);
     addExactly(RUNNING_SQUARES, squares);
   }
-  let count = isFloat<T>() ? countOfLanes(counts) : <i32>(length & ~7);
-  let sum = sumOfLanes(sums);
+  addTo(COUNT, masked ? <f64>countOfLanes(counts) : <f64>((at - start) / sizeof<T>()));
+  addTo(SUM, sumOfLanes(sum));
+  return at;
+}
+
+/** With `centred`, the sums of the deviations and their squares, NaN aside; else of the squares, NaN included. */
+export function sumSquares<T>(start: usize, length: usize, centre: f64, centred: bool): void {
+  const end = start + length * sizeof<T>();
+  const last = start + (length & ~7) * sizeof<T>();
+  let at = inline.always(squareBlocks<T>(start, last, centre, centred, false));
+  if (isFloat<T>() && centred && at < last) at = inline.always(squareBlocks<T>(at, last, centre, true, true));
+  let count = 0;
+  let sum: f64 = 0;
   let rest: f64 = 0;
   for (; at < end; at += sizeof<T>()) {
     const deviation = <f64>load<T>(at) - centre;

@@ -1,10 +1,11 @@
 import type { Accelerator } from '@blockframe/nanops';
 import { homeOf } from './allocator.ts';
 import { CHUNK_BYTES } from './chunks.ts';
+import { decode } from './decode.ts';
 import { stepGroups, sumGroups } from './groups.ts';
 import { scratchMachine } from './module.ts';
 import { simdKernels } from './primitives.ts';
-import { foldRows } from './rows.ts';
+import { foldRows, foldsRows } from './rows.ts';
 
 /** Fewer values than this are reduced sooner than they are copied. */
 const SHORTEST = 16;
@@ -18,6 +19,8 @@ export const simd: Accelerator = {
     const how = values.byteLength > CHUNK_BYTES && homeOf(values) ? 'read in place' : 'copied through scratch memory';
     return { accelerated: true, reason: `the ${values[Symbol.toStringTag]} is ${how}` };
   },
+  decode,
+  foldsRows,
   foldRows,
   sumGroups,
   stepGroups,
@@ -27,6 +30,8 @@ export const turnedOff: Accelerator = {
   name: 'simd',
   kernelsFor: () => undefined,
   explain: () => ({ accelerated: false, reason: 'useBottleneck is false' }),
+  decode,
+  foldsRows,
   foldRows,
   sumGroups,
 };

@@ -23,6 +23,10 @@ export interface Exports {
   takeText(...parameters: [...TextWindow, positions: number, count: number, ...TextOutput]): number;
   nextUp(value: number): number;
   stepGroups(step: number, values: number, ids: number, length: number, slots: number): void;
+  interleave(from: number, columnBytes: number, width: number, rows: number, size: number, into: number): void;
+  log1pRows(values: number, length: number): number;
+  markSketches(offsets: number, base: number, count: number, table: number): void;
+  sieveText(offsets: number, base: number, count: number, table: number, row: number, into: number): number;
   pairSlots(outer: number, inner: number, length: number, width: number, dropna: number): void;
   testRows(test: number, left: number, right: number, into: number, length: number, x: number, y: number): void;
   computeRows(operation: number, left: number, right: number, into: number, length: number, whole: number): number;
@@ -44,9 +48,28 @@ export interface Exports {
     gapBase: number,
   ): number;
   sumPairs(xs: number, ys: number, length: number, centreX: number, centreY: number): void;
-  foldPieces(from: number, pieces: number, column: number, tile: number, rows: number, fold: number): void;
-  medianOfPieces(from: number, pieces: number, rows: number, needed: number): void;
-  finishTile(tile: number, rows: number, fold: number, needed: number, ddof: number): void;
+  foldPieces(
+    from: number,
+    stride: number,
+    pieces: number,
+    column: number,
+    tile: number,
+    area: number,
+    rows: number,
+    fold: number,
+  ): void;
+  medianOfPieces(from: number, stride: number, pieces: number, rows: number, needed: number): void;
+  finishTile(
+    tile: number,
+    area: number,
+    rows: number,
+    fold: number,
+    needed: number,
+    ddof: number,
+    ending: number,
+  ): void;
+  runDown(step: number, at: number, length: number, first: number): void;
+  runAcross(step: number, at: number, length: number, state: number, first: number): void;
 }
 
 export const COUNT_VALUES = 0;
@@ -58,10 +81,10 @@ export const FILTER = 5;
 export const WIDEN = 6;
 export const POWERS = 7;
 export const SOME = 8;
-export const CARRY = 9;
 export const REPLACE = 10;
 export const DEAL = 11;
 export const SELECT = 12;
+export const MULTIPLY = 13;
 
 /** Where results stand in `Machine.doubles`; see assembly/reductions/layout.ts. */
 export const COUNT_AT = 0;

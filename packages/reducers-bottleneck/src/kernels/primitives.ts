@@ -5,6 +5,7 @@ import { countValues, loadDoubles, runChunks } from './chunks.ts';
 import {
   AREA,
   DATA,
+  MULTIPLY,
   POWERS,
   PRODUCTS_AT,
   scratchMachine,
@@ -18,6 +19,7 @@ import {
   SQUARES_AT,
   SUM_AT,
 } from './module.ts';
+import { cumulate } from './running.ts';
 import { select } from './selection.ts';
 
 function total(values: NumberArray, whole: boolean, counted: boolean): Total {
@@ -26,6 +28,8 @@ function total(values: NumberArray, whole: boolean, counted: boolean): Total {
   if (!Number.isFinite(doubles[SUM_AT])) return plainKernels.total(values, whole, counted);
   return [doubles[COUNT_AT], doubles[SUM_AT]];
 }
+
+const product = (values: NumberArray): number => runChunks(MULTIPLY, values, 0, 0, 0).doubles[SUM_AT];
 
 function deviations(values: NumberArray, centre: number): Deviations {
   const { doubles } = runChunks(DEVIATIONS, values, 0, centre, 0);
@@ -82,7 +86,18 @@ function pairs(xs: NumberArray, ys: NumberArray, centreX: number, centreY: numbe
   return sums;
 }
 
-export const simdKernels: Kernels = { count: countValues, total, deviations, powers, pairs, extreme, some, select };
+export const simdKernels: Kernels = {
+  count: countValues,
+  total,
+  product,
+  deviations,
+  powers,
+  pairs,
+  extreme,
+  some,
+  select,
+  cumulate,
+};
 
 /** The sum of the squares; NaN if any value is. */
 export const sumOfSquares = (values: NumberArray): number => runChunks(SQUARES, values, 0, 0, 0).doubles[SQUARES_AT];

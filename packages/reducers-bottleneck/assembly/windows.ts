@@ -1,23 +1,41 @@
-import { medianRows } from './windows/median';
-import { rankRows } from './windows/rank';
-import { scanWindows } from './windows/scan';
+// The kernels of moving windows. Each is a function of its own, so that only those in use are compiled.
+import { scan } from './windows/scan';
+import { ARGMAX, ARGMIN, DEVIATION, MAX, MEAN, MIN, SUM, VARIANCE } from './windows/statistics';
 
-const MEDIAN = 8;
-const RANK = 9;
+export { carry } from './windows/carry';
+export { diff, pctChange } from './windows/changes';
+export { moveMedian } from './windows/median';
+export { moveRank } from './windows/rank';
+export { startRound } from './windows/round';
 
-/** Writes the statistic of the windows that end at `rows` doubles from `data`. One more window lies before them. */
-export function move(
-  statistic: i32,
-  data: usize,
-  out: usize,
-  work: usize,
-  window: usize,
-  rows: usize,
-  least: i32,
-  ddof: f64,
-): void {
-  const end = data + 8 * rows;
-  if (statistic === MEDIAN) medianRows(data, out, 8 * window, 8 * ((rows + 1) >> 1), work, least);
-  else if (statistic === RANK) rankRows(data, end, out, 8 * window, least);
-  else scanWindows(statistic, data, end, out, work, window, least, ddof);
+export function moveSum(): void {
+  inline.always(scan(SUM));
+}
+
+export function moveMean(): void {
+  inline.always(scan(MEAN));
+}
+
+export function moveVar(): void {
+  inline.always(scan(VARIANCE));
+}
+
+export function moveStd(): void {
+  inline.always(scan(DEVIATION));
+}
+
+export function moveMin(): void {
+  inline.always(scan(MIN));
+}
+
+export function moveMax(): void {
+  inline.always(scan(MAX));
+}
+
+export function moveArgmin(): void {
+  inline.always(scan(ARGMIN));
+}
+
+export function moveArgmax(): void {
+  inline.always(scan(ARGMAX));
 }

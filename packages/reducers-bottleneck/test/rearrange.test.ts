@@ -107,7 +107,7 @@ it('starts no kernel with useBottleneck false, in the plugin or in the call', ()
   ];
   // Every kernel starts with a copy into the scratch memory.
   const { doubles, views } = scratchMachine();
-  const copies = [vi.spyOn(doubles, 'set'), vi.spyOn(views[0], 'set')];
+  const copies = [doubles, ...views].map((view) => vi.spyOn(view, 'set'));
   const usesKernel = (call) => {
     for (const copy of copies) copy.mockClear();
     call();

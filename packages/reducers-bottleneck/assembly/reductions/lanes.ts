@@ -25,6 +25,18 @@ export function fourthPair<T>(at: usize): v128 {
   return doubles<T>(sizeof<T>() === 8 ? v128.load(at, 6 * sizeof<T>()) : v128.load64_zero(at, 6 * sizeof<T>()));
 }
 
+/** Writes values as doubles, and one more if their number is odd. */
+export function widen<T>(at: usize, length: usize, into: usize): void {
+  const end = into + (length << 3);
+  for (; into + 64 <= end; into += 64, at += 8 * sizeof<T>()) {
+    v128.store(into, firstPair<T>(at));
+    v128.store(into, secondPair<T>(at), 16);
+    v128.store(into, thirdPair<T>(at), 32);
+    v128.store(into, fourthPair<T>(at), 48);
+  }
+  for (; into < end; into += 16, at += 2 * sizeof<T>()) v128.store(into, firstPair<T>(at));
+}
+
 /** All ones in each lane that is not NaN. As an integer that is -1, so subtracting it counts. */
 export function present(values: v128): v128 {
   return f64x2.eq(values, values);

@@ -1,8 +1,6 @@
-import { addTo } from '../reductions/lanes';
-import { COUNT, KEPT } from '../reductions/layout';
-
 function vectorGaps<T>(at: usize): v128 {
-  return v128.ne<T>(v128.load(at), v128.load(at));
+  const values = v128.load(at);
+  return v128.ne<T>(values, values);
 }
 
 function fourGaps<T>(at: usize): v128 {
@@ -13,30 +11,54 @@ function eightGaps<T>(at: usize): v128 {
   return i16x8.narrow_i32x4_s(inline.always(fourGaps<T>(at)), inline.always(fourGaps<T>(at + 4 * sizeof<T>())));
 }
 
-/** A bit for each NaN among `count` values, at most 64. It reads up to 15 values further. */
-function gapsAmong<T>(at: usize, count: usize): u64 {
-  let bits: u64 = 0;
-  for (let done: usize = 0; done < count; done += 16, at += 16 * sizeof<T>()) {
-    const masks = i8x16.narrow_i16x8_s(
-      inline.always(eightGaps<T>(at)),
-      inline.always(eightGaps<T>(at + 8 * sizeof<T>())),
-    );
-    bits |= (<u64>i8x16.bitmask(masks)) << done;
-  }
-  return bits & (u64.MAX_VALUE >> (64 - count));
+function sixteenGaps<T>(at: usize): u64 {
+  const later = at + 8 * sizeof<T>();
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(inline.always(eightGaps<T>(at)), inline.always(eightGaps<T>(later))));
 }
 
-/** Copies each float over the NaNs that follow it. The place before `KEPT` carries one on to the next chunk. */
-export function carry<T>(start: usize, length: usize): void {
-  if (load<f64>(COUNT) === 0) store<T>(KEPT - sizeof<T>(), <T>NaN);
-  addTo(COUNT, <f64>length);
-  memory.copy(KEPT, start, length * sizeof<T>());
+/** A bit for each NaN among 64 values, of which only the first `count` matter. */
+function gapsAmong<T>(at: usize, count: usize): u64 {
+  const step = 16 * sizeof<T>();
+  const bits =
+    inline.always(sixteenGaps<T>(at)) |
+    (inline.always(sixteenGaps<T>(at + step)) << 16) |
+    (inline.always(sixteenGaps<T>(at + 2 * step)) << 32) |
+    (inline.always(sixteenGaps<T>(at + 3 * step)) << 48);
+  return count < 64 ? bits & ~(u64.MAX_VALUE << count) : bits;
+}
+
+/** The gaps are visited one by one, so values cost nothing but the test. */
+function carryForward<T>(start: usize, length: usize): void {
   for (let row: usize = 0; row < length; row += 64) {
-    let gaps = inline.always(gapsAmong<T>(start + row * sizeof<T>(), min(length - row, 64)));
+    const word = start + row * sizeof<T>() - sizeof<T>();
+    let gaps = inline.always(gapsAmong<T>(word + sizeof<T>(), length - row));
     for (; gaps; gaps &= gaps - 1) {
-      const at = KEPT + (row + <usize>ctz(gaps)) * sizeof<T>();
-      store<T>(at, load<T>(at - sizeof<T>()));
+      const before = word + <usize>ctz(gaps) * sizeof<T>();
+      store<T>(before, load<T>(before), sizeof<T>());
     }
   }
-  store<T>(KEPT - sizeof<T>(), load<T>(KEPT + (length - 1) * sizeof<T>()));
+}
+
+function carryBackward<T>(start: usize, length: usize): void {
+  for (let row = (<isize>length - 1) & -64; row >= 0; row -= 64) {
+    const word = start + row * sizeof<T>();
+    for (let gaps = inline.always(gapsAmong<T>(word, length - row)); gaps;) {
+      const place = clz(gaps) ^ 63;
+      const at = word + <usize>place * sizeof<T>();
+      store<T>(at, load<T>(at, sizeof<T>()));
+      gaps ^= (<u64>1) << place;
+    }
+  }
+}
+
+function carryOn<T>(start: usize, length: usize, forward: bool, carried: f64): void {
+  store<T>(forward ? start - sizeof<T>() : start + length * sizeof<T>(), <T>carried);
+  if (forward) carryForward<T>(start, length);
+  else carryBackward<T>(start, length);
+}
+
+/** Copies each float of `width` bytes over the NaNs beyond it, in place. `carried` comes from the chunk before. */
+export function carry(start: usize, length: usize, width: i32, forward: bool, carried: f64): void {
+  if (width === 8) carryOn<f64>(start, length, forward, carried);
+  else carryOn<f32>(start, length, forward, carried);
 }

@@ -1,4 +1,5 @@
 import { middleOf } from '../reductions/lanes';
+import * as round from './round';
 
 function loadLanes(at: usize, gap: usize): v128 {
   return v128.load64_lane(at + gap, v128.load64_zero(at), 1);
@@ -33,7 +34,13 @@ function exchange(sorted: usize, end: usize, leaving: v128, entering: v128): voi
 }
 
 /** For short windows, keeping them sorted outright beats any heap. A gap stands in as an infinity, and is not counted. */
-export function medianRows(data: usize, out: usize, bytes: usize, gap: usize, sorted: usize, leastCount: f64): void {
+export function moveMedian(): void {
+  const data = round.data;
+  const out = data + round.toResult;
+  const bytes = round.rowsInWindow << 3;
+  const gap = ((round.end - data + 8) >> 4) << 3;
+  const sorted = round.work;
+  const leastCount = <f64>round.least;
   const end = sorted + 2 * bytes;
   const one = f64x2.splat(1);
   const infinity = f64x2.splat(Infinity);

@@ -22,10 +22,10 @@ function laterOf(a: v128, b: v128): v128 {
  */
 export function positionBlock(
   greatest: bool,
+  odd: bool,
   block: usize,
   out: usize,
   bytes: usize,
-  window: usize,
   earlier: usize,
   later: usize,
 ): v128 {
@@ -42,7 +42,9 @@ export function positionBlock(
   later += 2 * bytes;
   v128.store(later, best);
   v128.store(later, winner, 16);
-  for (let at = block, back = block + bytes; back > block; at += 16, out += 16, earlier += 32) {
+  let at = block;
+  let back = block + bytes;
+  do {
     const last = v128.load((back -= 16));
     // A first value wins even if it is the infinity that the search starts from.
     const keeps = v128.andnot(inline.always(isAsGood(suffixBest, last, greatest)), i64x2.eq(count, i64x2.splat(0)));
@@ -61,7 +63,7 @@ export function positionBlock(
     const halfWinner = laterOf(v128.load(earlier, 48), inline.always(placeIfAsGood(winner, best, rival, greatest)));
     let ownBest = halfBest;
     let ownWinner = halfWinner;
-    if (window & 1) {
+    if (odd) {
       const longer = v128.load(earlier);
       ownBest = inline.always(better(best, longer, greatest));
       ownWinner = laterOf(v128.load(earlier, 16), inline.always(placeIfAsGood(winner, best, longer, greatest)));
@@ -75,6 +77,9 @@ export function positionBlock(
     place = f64x2.add(place, two);
     previousBest = halfBest;
     previousWinner = halfWinner;
-  }
+    at += 16;
+    out += 16;
+    earlier += 32;
+  } while (back > block);
   return count;
 }

@@ -1,7 +1,11 @@
+import { data, end, least, rowsInWindow, toResult } from './round';
+
 /** For short windows, counts the smaller and the equal values outright. The lanes are neighbouring rows here. */
-export function rankRows(data: usize, end: usize, out: usize, bytes: usize, leastCount: f64): void {
+export function moveRank(): void {
+  const bytes = rowsInWindow << 3;
+  let out = data + toResult;
   const one = f64x2.splat(1);
-  const least = f64x2.splat(leastCount);
+  const fewest = f64x2.splat(least);
   let count = f64x2.splat(0);
   for (let at = data - bytes; at < data; at += 8) count = f64x2.add(count, f64x2.splat(<f64>!isNaN(load<f64>(at))));
   for (let at = data; at < end; at += 16, out += 16) {
@@ -24,6 +28,6 @@ export function rankRows(data: usize, end: usize, out: usize, bytes: usize, leas
       f64x2.convert_low_i32x4_s(i32x4.shuffle(lead, lead, 0, 2, 0, 2)),
       f64x2.pmax(one, f64x2.sub(count, one)),
     );
-    v128.store(out, v128.or(scaled, v128.or(f64x2.lt(count, least), f64x2.ne(own, own))));
+    v128.store(out, v128.or(scaled, v128.or(f64x2.lt(count, fewest), f64x2.ne(own, own))));
   }
 }

@@ -2,30 +2,26 @@
 // and a prefix of the next. One loop runs up a block for its prefixes and down it for the suffixes that the next
 // block needs, so that neither chain of operations waits alone. Each block function reads suffixes from `earlier` and
 // writes them to `later`. With `gaps` it returns the count of values in each lane, and without, a total of them.
+// Their loops test at the end, or V8 would move constants back into them.
 import { countOfLanes, present } from '../reductions/lanes';
 import { rowsBefore } from './pairs';
 import { positionBlock } from './positions';
-import { ARGMAX, ARGMIN, DEVIATION, MAX, MEAN, MIN, SUM, VARIANCE } from './statistics';
+import { data, ddof, end, least, rowsInWindow, toResult, work } from './round';
+import { ARGMAX, ARGMIN, DEVIATION, MIN, VARIANCE } from './statistics';
 import { totalBlock } from './totals';
 import { nextAnchor, varianceBlock } from './variance';
 
 /** A suffix has at most three vectors for two rows. */
 const SUFFIX_BYTES_A_ROW: usize = 24;
 
-/** The distance from a value to its result. */
-let toResult: usize = 0;
-let suffixes: usize = 0;
-let rowsInWindow: usize = 0;
-let leastCount = 0;
-let degreesLost: f64 = 0;
 /** No window of the last scan with `gaps` had more of them. */
 let mostGaps = 0;
 
 /** Makes NaN, which has every bit set, of the results whose windows have too few values. */
 function blankSparseWindows(from: usize, to: usize): void {
-  const bytes = 8 * rowsInWindow;
+  const bytes = rowsInWindow << 3;
   const shift = toResult;
-  let lacking = leastCount;
+  let lacking = least;
   for (let at = from - bytes; at < from; at += 8) lacking -= i32(!isNaN(load<f64>(at)));
   let lack = i32x4.splat(lacking);
   let previous = i32x4.splat(0);
@@ -37,14 +33,14 @@ function blankSparseWindows(from: usize, to: usize): void {
   }
 }
 
-/** Returns where it stopped, which without `gaps` is at the first block that has one. Both flags are constants. */
-function scanBlocks(statistic: i32, gaps: bool, from: usize, to: usize): usize {
+/** Returns where it stopped, which without `gaps` is at the first block that has one. The flags are constants. */
+function scanBlocks(statistic: i32, gaps: bool, odd: bool, from: usize, to: usize): usize {
   const window = rowsInWindow;
-  const bytes = 8 * (window & ~1);
+  const bytes = (window & ~1) << 3;
   const spreads = statistic === VARIANCE || statistic === DEVIATION;
   // Where one gap is too many, its NaN does the right thing by itself.
-  const stops = !gaps && leastCount < <i32>window;
-  let earlier = suffixes;
+  const stops = !gaps && least < <i32>window;
+  let earlier = work;
   let later = earlier + SUFFIX_BYTES_A_ROW * (window + 2);
   let fewest = i32x4.splat(i32.MAX_VALUE);
   // The first block only leaves its suffixes, and its results are written over.
@@ -52,11 +48,11 @@ function scanBlocks(statistic: i32, gaps: bool, from: usize, to: usize): usize {
     const next = spreads && gaps ? nextAnchor(block, bytes, first || !isNaN(load<f64>(block))) : block + bytes;
     const summary = spreads
       ? inline.always(
-          varianceBlock(statistic === DEVIATION, gaps, block, next, out, bytes, window, degreesLost, earlier, later),
+          varianceBlock(statistic === DEVIATION, gaps, odd, block, next, out, bytes, window, ddof, earlier, later),
         )
       : statistic >= ARGMIN
-        ? inline.always(positionBlock(statistic === ARGMAX, block, out, bytes, window, earlier, later))
-        : inline.always(totalBlock(statistic, gaps, block, out, bytes, window, earlier, later));
+        ? inline.always(positionBlock(statistic === ARGMAX, odd, block, out, bytes, earlier, later))
+        : inline.always(totalBlock(statistic, gaps, odd, block, out, bytes, window, earlier, later));
     if (stops && v128.any_true(f64x2.ne(summary, summary))) return max(block, from);
     fewest = i32x4.min_s(fewest, summary);
     const spare = earlier;
@@ -70,47 +66,26 @@ function scanBlocks(statistic: i32, gaps: bool, from: usize, to: usize): usize {
   return to;
 }
 
-/** Each pair of flags gets a loop of its own. */
-function scanWith(statistic: i32, gaps: bool, from: usize, to: usize): usize {
-  if (statistic === SUM && gaps) return inline.always(scanBlocks(SUM, true, from, to));
-  if (statistic === SUM) return inline.always(scanBlocks(SUM, false, from, to));
-  if (statistic === MEAN && gaps) return inline.always(scanBlocks(MEAN, true, from, to));
-  if (statistic === MEAN) return inline.always(scanBlocks(MEAN, false, from, to));
-  if (statistic === VARIANCE && gaps) return inline.always(scanBlocks(VARIANCE, true, from, to));
-  if (statistic === VARIANCE) return inline.always(scanBlocks(VARIANCE, false, from, to));
-  if (statistic === DEVIATION && gaps) return inline.always(scanBlocks(DEVIATION, true, from, to));
-  if (statistic === DEVIATION) return inline.always(scanBlocks(DEVIATION, false, from, to));
-  if (statistic === MIN) return inline.always(scanBlocks(MIN, true, from, to));
-  if (statistic === MAX) return inline.always(scanBlocks(MAX, true, from, to));
-  if (statistic === ARGMIN) return inline.always(scanBlocks(ARGMIN, true, from, to));
-  return inline.always(scanBlocks(ARGMAX, true, from, to));
+/** A loop for each parity of the window. */
+function scanRows(statistic: i32, gaps: bool, from: usize, to: usize): usize {
+  if (rowsInWindow & 1) return inline.always(scanBlocks(statistic, gaps, true, from, to));
+  return inline.always(scanBlocks(statistic, gaps, false, from, to));
 }
 
-/** Writes the statistic of each window that ends from `data` up to `end`. A window of values or gaps lies before. */
-export function scanWindows(
-  statistic: i32,
-  data: usize,
-  end: usize,
-  out: usize,
-  work: usize,
-  window: usize,
-  least: i32,
-  ddof: f64,
-): void {
-  toResult = out - data;
-  suffixes = work;
-  rowsInWindow = window;
-  leastCount = least;
-  degreesLost = ddof;
-  const bytes = 8 * (window & ~1);
+/** Writes the results of a round. `statistic` is a constant where this is inlined. */
+export function scan(statistic: i32): void {
+  const bytes: usize = (rowsInWindow & ~1) << 3;
   memory.fill(end, 0, 2 * bytes);
   // The gaps before the first row should not slow the rest.
   const headEnd = isNaN(load<f64>(data - 8)) ? min(data + bytes, end) : data;
-  let at = headEnd > data ? scanWith(statistic, true, data, headEnd) : data;
-  if (at < end && statistic < MIN && least <= <i32>window) at = scanWith(statistic, false, at, end);
-  if (at < end) {
-    scanWith(statistic, true, at, end);
-    if (<i32>window - mostGaps < least) blankSparseWindows(at, end);
+  for (let at = data; at < end;) {
+    const inHead = at < headEnd;
+    if (!inHead && statistic < MIN && least <= <i32>rowsInWindow)
+      at = inline.always(scanRows(statistic, false, at, end));
+    if (at === end) break;
+    const from = at;
+    at = inline.always(scanRows(statistic, true, from, inHead ? headEnd : end));
+    if (!inHead && <i32>rowsInWindow - mostGaps < least) blankSparseWindows(from, end);
   }
   if (headEnd > data) blankSparseWindows(data, headEnd);
 }

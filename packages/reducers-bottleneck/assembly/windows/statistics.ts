@@ -1,4 +1,3 @@
-// As src/windows/simd.ts numbers them.
 export const SUM = 0;
 export const MEAN = 1;
 export const VARIANCE = 2;

@@ -9,6 +9,7 @@ function combine(statistic: i32, total: v128, values: v128): v128 {
 export function totalBlock(
   statistic: i32,
   gaps: bool,
+  odd: bool,
   block: usize,
   out: usize,
   bytes: usize,
@@ -25,11 +26,13 @@ export function totalBlock(
   let prefixCount = i64x2.splat(0);
   let suffixCount = suffixCountStart();
   let previous = v128.load(earlier);
-  let previousCount = v128.load(earlier, 16);
+  let previousCount = counts ? v128.load(earlier, 16) : prefixCount;
   later += (bytes >> 4) * entry;
   v128.store(later, suffix);
   if (counts) v128.store(later, suffixCount, 16);
-  for (let at = block, back = block + bytes; back > block; at += 16, out += 16) {
+  let at = block;
+  let back = block + bytes;
+  do {
     const last = v128.load((back -= 16));
     suffix = inline.always(combine(statistic, suffix, inline.always(unlessGap(last, last, masks))));
     v128.store((later -= entry), suffix);
@@ -39,20 +42,21 @@ export function totalBlock(
     prefix = inline.always(combine(statistic, prefix, inline.always(unlessGap(values, values, masks))));
     if (gaps) prefixCount = countIn(prefixCount, values);
 
-    const half = inline.always(combine(statistic, prefix, v128.load(earlier + entry)));
-    const halfCount = i64x2.add(prefixCount, v128.load(earlier + entry, 16));
+    const half = inline.always(combine(statistic, prefix, v128.load((earlier += entry))));
+    const halfCount = counts ? i64x2.add(prefixCount, v128.load(earlier, 16)) : prefixCount;
     let own = half;
     let ownCount = halfCount;
-    if (window & 1) {
-      own = inline.always(combine(statistic, prefix, v128.load(earlier)));
-      ownCount = i64x2.add(prefixCount, v128.load(earlier, 16));
+    if (odd) {
+      own = inline.always(combine(statistic, prefix, v128.load(earlier - entry)));
+      if (counts) ownCount = i64x2.add(prefixCount, v128.load(earlier - entry, 16));
     }
     const total = inline.always(combine(statistic, own, rowsBefore(previous, half)));
     const count = counts ? countOfHalves(ownCount, rowsBefore(previousCount, halfCount)) : full;
     v128.store(out, statistic === MEAN ? f64x2.div(total, count) : total);
     previous = half;
     previousCount = halfCount;
-    earlier += entry;
-  }
+    at += 16;
+    out += 16;
+  } while (back > block);
   return gaps ? prefixCount : prefix;
 }

@@ -23,6 +23,7 @@ function anchorOf(block: usize, bytes: usize, gaps: bool): v128 {
 export function varianceBlock(
   root: bool,
   gaps: bool,
+  odd: bool,
   block: usize,
   next: usize,
   out: usize,
@@ -37,7 +38,7 @@ export function varianceBlock(
   const full = f64x2.splat(<f64>window);
   const fullDivisor = <f64>window * (<f64>window - ddof);
   const anchor = inline.always(anchorOf(block, bytes, gaps));
-  const nextAnchor = inline.always(anchorOf(next, bytes, gaps));
+  const laterAnchor = inline.always(anchorOf(next, bytes, gaps));
   let sum = zero;
   let squares = zero;
   let prefixCount = zero;
@@ -46,19 +47,20 @@ export function varianceBlock(
   let suffixCount = suffixCountStart();
   let previousSum = v128.load(earlier);
   let previousSquares = v128.load(earlier, 16);
-  let previousCount = v128.load(earlier, 32);
+  let previousCount = gaps ? v128.load(earlier, 32) : zero;
   later += (bytes >> 4) * entry;
   v128.store(later, zero);
   v128.store(later, zero, 16);
   if (gaps) v128.store(later, suffixCount, 32);
-  for (let at = block; at < block + bytes; at += 16, out += 16) {
+  const end = block + bytes;
+  do {
     const last = v128.load((next -= 16));
-    const lastDeviation = inline.always(unlessGap(f64x2.sub(last, nextAnchor), last, gaps));
+    const lastDeviation = inline.always(unlessGap(f64x2.sub(last, laterAnchor), last, gaps));
     v128.store((later -= entry), (suffixSum = f64x2.add(suffixSum, lastDeviation)));
     v128.store(later, (suffixSquares = f64x2.add(suffixSquares, f64x2.mul(lastDeviation, lastDeviation))), 16);
     if (gaps) v128.store(later, (suffixCount = countIn(suffixCount, last)), 32);
 
-    const values = v128.load(at);
+    const values = v128.load(block);
     const deviation = inline.always(unlessGap(f64x2.sub(values, anchor), values, gaps));
     sum = f64x2.add(sum, deviation);
     squares = f64x2.add(squares, f64x2.mul(deviation, deviation));
@@ -66,14 +68,14 @@ export function varianceBlock(
 
     const halfSum = f64x2.add(sum, v128.load(earlier + entry));
     const halfSquares = f64x2.add(squares, v128.load(earlier + entry, 16));
-    const halfCount = i64x2.add(prefixCount, v128.load(earlier + entry, 32));
+    const halfCount = gaps ? i64x2.add(prefixCount, v128.load(earlier + entry, 32)) : zero;
     let ownSum = halfSum;
     let ownSquares = halfSquares;
     let ownCount = halfCount;
-    if (window & 1) {
+    if (odd) {
       ownSum = f64x2.add(sum, v128.load(earlier));
       ownSquares = f64x2.add(squares, v128.load(earlier, 16));
-      ownCount = i64x2.add(prefixCount, v128.load(earlier, 32));
+      if (gaps) ownCount = i64x2.add(prefixCount, v128.load(earlier, 32));
     }
     const total = f64x2.add(ownSum, rowsBefore(previousSum, halfSum));
     const totalSquares = f64x2.add(ownSquares, rowsBefore(previousSquares, halfSquares));
@@ -87,6 +89,7 @@ export function varianceBlock(
     previousSquares = halfSquares;
     previousCount = halfCount;
     earlier += entry;
-  }
+    out += 16;
+  } while ((block += 16) < end);
   return gaps ? prefixCount : sum;
 }

@@ -1,44 +1,10 @@
 import { typeOfArray } from '@blockframe/core/kit';
 import type { ArrayType, NumberArray } from '@blockframe/core/kit';
-import { CHUNK_BYTES, runChunks } from './chunks.ts';
-import {
-  AREA,
-  BELOW_AT,
-  CARRY,
-  FILTER_LENGTH,
-  KEPT_AT,
-  DATA,
-  DEAL,
-  REPLACE,
-  scratchMachine,
-  typeOf,
-} from './module.ts';
-import type { Machine } from './module.ts';
+import { CHUNK_BYTES } from './chunks.ts';
+import { AREA, BELOW_AT, DATA, DEAL, REPLACE, scratchMachine, typeOf } from './module.ts';
 import { isShort, valueOfRank } from './selection.ts';
 
 const DEALT = DATA + AREA;
-
-/** What a kernel wrote, as values of the type of `like`. */
-const written = (like: NumberArray, { doubles }: Machine, offset: number, length: number): NumberArray =>
-  new (typeOfArray(like))(doubles.buffer, 8 * KEPT_AT + offset, length);
-
-function rewrite(operation: number, values: NumberArray, x: number, y: number): NumberArray {
-  const out = new (typeOfArray(values))(values.length);
-  const longest = (8 * FILTER_LENGTH) / values.BYTES_PER_ELEMENT;
-  runChunks(
-    operation,
-    values,
-    0,
-    x,
-    y,
-    (_, start, length, machine) => out.set(written(out, machine, 0, length), start),
-    longest,
-  );
-  return out;
-}
-
-/** A copy of floats in which each number covers the NaNs that follow it. */
-export const carryForward = (values: NumberArray): NumberArray => rewrite(CARRY, values, 0, 0);
 
 /** A copy of part of the scratch memory. Unlike `slice`, it does not clear the new array first. */
 const copyOf = (type: ArrayType<NumberArray>, at: number, length: number): NumberArray =>

@@ -11,12 +11,13 @@ import {
   presentMask,
   takeColumn,
   typeOfArray,
+  unclearedArray,
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { simd } from '../kernels/accelerator.ts';
-import { carryForward } from '../kernels/rearrange.ts';
 import { acrossRows, checkFlag, hasKernels, isByRow, overLanes } from '../lanes.ts';
 import type { AxisOption, KernelOption, Operand } from '../lanes.ts';
+import { carryWithSimd } from '../windows/simd.ts';
 
 export interface FillOptions extends AxisOption {
   /** The most gaps in a row that one value fills. */
@@ -46,11 +47,11 @@ const carryInto = /* @__PURE__ */ perArrayType(
 function fillCells(cells: Column, width: number, limit: number, way: 'forward' | 'backward', on: boolean): Column {
   if (holdsNaN(cells) && cells.dtype !== 'float16' && !cells.codes && !cells.presence) {
     const values = cells.values as NumberArray;
-    const simple = way === 'forward' && width === values.length && limit >= width;
-    const carried = on && simple && simd.kernelsFor(values) ? carryForward(values) : undefined;
+    const simple = width === values.length && limit >= width;
+    const carried = on && simple && simd.kernelsFor(values) ? carryWithSimd(values, way === 'forward') : undefined;
     return makeColumn({
       ...cells,
-      values: carried ?? carryInto(new (typeOfArray(values))(values.length), values, width, limit, way),
+      values: carried ?? carryInto(unclearedArray(typeOfArray(values), values.length), values, width, limit, way),
     });
   }
   if (!cells.presence && cells.dtype !== 'float16') return cells;

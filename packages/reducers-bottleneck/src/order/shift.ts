@@ -9,15 +9,23 @@ import {
   computeColumns,
   concatColumns,
   eachColumn,
+  holdsNaN,
+  isNumeric,
+  kernelsOf,
+  layoutOf,
   makeColumn,
   presenceFromRows,
   scalarColumn,
   sliceColumn,
+  storageOf,
+  unclearedArray,
   withColumns,
 } from '@blockframe/core/kit';
-import type { Column } from '@blockframe/core/kit';
-import { isByRow } from '../lanes.ts';
+import type { Column, NumberArray } from '@blockframe/core/kit';
+import { hasKernels, isByRow } from '../lanes.ts';
 import type { AxisOption, Like } from '../lanes.ts';
+import { changeWithSimd } from '../windows/simd.ts';
+import type { Change } from '../windows/simd.ts';
 
 const gapsLike = (column: Column, length: number): Column =>
   makeColumn({ ...sliceColumn(column, 0, 0), presence: presenceFromRows(new Int32Array(0), length) });
@@ -28,7 +36,7 @@ function padded(column: Column, periods: number): Column {
   if (!(column.values instanceof Float64Array) || column.codes || column.presence) {
     return concatColumns(periods > 0 ? [gaps, column] : [column, gaps]);
   }
-  const values = new Float64Array(column.length + gaps.length);
+  const values = unclearedArray(Float64Array, column.length + gaps.length);
   values.set(column.values, Math.max(periods, 0));
   values.fill(NaN, periods > 0 ? 0 : column.length, periods > 0 ? periods : values.length);
   return makeColumn({ ...column, values });
@@ -36,23 +44,35 @@ function padded(column: Column, periods: number): Column {
 
 type Combine = (own: Column, earlier: Column, name: string | null) => Column;
 
+/** The change in one pass, for dense numbers. A difference of int64 needs its range checked, and so is left out. */
+function changeAtOnce(change: Change, column: Column, periods: number): Column | undefined {
+  const { dtype } = column;
+  if (storageOf(column) !== 'dense' || layoutOf(column) !== 'numbers' || !isNumeric(dtype)) return undefined;
+  if (change === 'diff' && dtype === 'int64') return undefined;
+  const values = changeWithSimd(change, column.values as NumberArray, periods);
+  return values && makeColumn({ dtype: change === 'diff' && !holdsNaN(column) ? 'int64' : 'float64', values });
+}
+
 /** Combines each row with the one `periods` before it; rows that have none become gaps. */
-function withEarlierRows<T extends Table>(table: T, periods: number, combine: Combine): T {
+function withEarlierRows<T extends Table>(table: T, periods: number, combine: Combine, change?: Change): T {
   const { length } = table.labels;
   const steps = Math.max(-length, Math.min(periods, length));
   const [ahead, behind] = [Math.max(steps, 0), Math.max(-steps, 0)];
-  return eachColumn(table, (column, name) =>
-    padded(
-      combine(sliceColumn(column, ahead, length - behind), sliceColumn(column, behind, length - ahead), name),
-      steps,
-    ),
+  return eachColumn(
+    table,
+    (column, name) =>
+      (change && hasKernels(table) && changeAtOnce(change, column, steps)) ||
+      padded(
+        combine(sliceColumn(column, ahead, length - behind), sliceColumn(column, behind, length - ahead), name),
+        steps,
+      ),
   );
 }
 
 /** The same along either axis. Along rows, a column with none before it meets gaps of its own dtype. */
-function withEarlier<T extends Table>(table: T, periods: number, axis: unknown, combine: Combine): T {
+function withEarlier<T extends Table>(table: T, periods: number, axis: unknown, combine: Combine, change?: Change): T {
   checkInteger('periods', periods);
-  if (!isByRow(table, axis)) return withEarlierRows(table, periods, combine);
+  if (!isByRow(table, axis)) return withEarlierRows(table, periods, combine, change);
   const { columns, data } = table as FrameData;
   const combined = data.map((own, i) => combine(own, data[i - periods] ?? gapsLike(own, own.length), columns[i]));
   return withColumns(table, combined);
@@ -91,9 +111,9 @@ export function diff<X extends SeriesData | FrameData>(
   options: AxisOption = {},
 ): Like<X, never> {
   checkOptions('diff', options, ['axis']);
-  return withEarlier(table, periods, options.axis, (own, earlier, name) =>
-    computeColumns('sub', own, earlier, name),
-  ) as never;
+  const kernels = kernelsOf(table);
+  const subtract: Combine = (own, earlier, name) => computeColumns('sub', own, earlier, name, kernels);
+  return withEarlier(table, periods, options.axis, subtract, 'diff') as never;
 }
 
 /**
@@ -106,9 +126,16 @@ export function pctChange<X extends SeriesData | FrameData>(
   options: AxisOption = {},
 ): Like<X, never> {
   checkOptions('pctChange', options, ['axis']);
-  const one = columnFromValues([1]);
-  return withEarlier(table, periods, options.axis, (own, earlier, name) => {
+  const kernels = kernelsOf(table);
+  const relate: Combine = (own, earlier, name) => {
     checkNumeric('pctChange', own, name);
-    return computeColumns('sub', computeColumns('div', own, earlier, name), one, name);
-  }) as never;
+    return computeColumns(
+      'sub',
+      computeColumns('div', own, earlier, name, kernels),
+      columnFromValues([1]),
+      name,
+      kernels,
+    );
+  };
+  return withEarlier(table, periods, options.axis, relate, 'pctChange') as never;
 }

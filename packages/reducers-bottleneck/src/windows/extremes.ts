@@ -7,6 +7,7 @@ import type { NumberArray } from '@blockframe/core/kit';
  */
 export const movingExtreme = /* @__PURE__ */ perArrayType(
   (
+    out: Float64Array,
     values: NumberArray,
     window: number,
     minCount: number,
@@ -14,7 +15,6 @@ export const movingExtreme = /* @__PURE__ */ perArrayType(
     result: 'value' | 'position',
   ): Float64Array => {
     const length = values.length;
-    const out = new Float64Array(length);
     const sign = side === 'max' ? 1 : -1;
     const byValue = result === 'value';
     const suffixes = new Float64Array(window + 1).fill(-Infinity);

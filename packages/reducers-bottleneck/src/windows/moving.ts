@@ -1,9 +1,10 @@
+import { unclearedArray } from '@blockframe/core/kit';
 import type { NumberArray } from '@blockframe/core/kit';
 import { movingExtreme } from './extremes.ts';
 import { movingQuantile } from './quantile.ts';
 import { movingRank } from './rank.ts';
 import { moveWithSimd } from './simd.ts';
-import { movingMean, movingSum } from './sums.ts';
+import { movingTotal } from './sums.ts';
 import { movingVariance } from './variance.ts';
 
 type PlainLoop = (values: NumberArray, window: number, minCount: number, ddof: number) => Float64Array;
@@ -12,15 +13,17 @@ type PlainLoop = (values: NumberArray, window: number, minCount: number, ddof: n
 const scaledRank = (smaller: number, equal: number, count: number): number =>
   count === 1 ? 0 : (2 * smaller + equal - 1) / (count - 1) - 1;
 
+const roomFor = ({ length }: NumberArray): Float64Array => unclearedArray(Float64Array, length);
+
 const PLAIN_LOOPS = {
-  sum: movingSum,
-  mean: movingMean,
-  var: (values, window, least, ddof) => movingVariance(values, window, least, ddof, false),
-  std: (values, window, least, ddof) => movingVariance(values, window, least, ddof, true),
-  min: (values, window, least) => movingExtreme(values, window, least, 'min', 'value'),
-  max: (values, window, least) => movingExtreme(values, window, least, 'max', 'value'),
-  argmin: (values, window, least) => movingExtreme(values, window, least, 'min', 'position'),
-  argmax: (values, window, least) => movingExtreme(values, window, least, 'max', 'position'),
+  sum: (values, window, least) => movingTotal(roomFor(values), values, window, least, 'sum'),
+  mean: (values, window, least) => movingTotal(roomFor(values), values, window, least, 'mean'),
+  var: (values, window, least, ddof) => movingVariance(roomFor(values), values, window, least, ddof, false),
+  std: (values, window, least, ddof) => movingVariance(roomFor(values), values, window, least, ddof, true),
+  min: (values, window, least) => movingExtreme(roomFor(values), values, window, least, 'min', 'value'),
+  max: (values, window, least) => movingExtreme(roomFor(values), values, window, least, 'max', 'value'),
+  argmin: (values, window, least) => movingExtreme(roomFor(values), values, window, least, 'min', 'position'),
+  argmax: (values, window, least) => movingExtreme(roomFor(values), values, window, least, 'max', 'position'),
   median: (values, window, least) => movingQuantile(values, window, least, 0.5, 'midpoint'),
   rank: (values, window, least) => movingRank(values, window, least, 0, scaledRank),
 } satisfies Record<string, PlainLoop>;

@@ -1,11 +1,30 @@
-import { unclearedArray } from '@blockframe/core/kit';
+import { typeOfArray, unclearedArray } from '@blockframe/core/kit';
 import type { NumberArray } from '@blockframe/core/kit';
-import { loadDoubles } from '../kernels/chunks.ts';
-import { AREA, DATA, scratchMachine } from '../kernels/module.ts';
+import { CHUNK_BYTES, loadDoubles } from '../kernels/chunks.ts';
+import { AREA, DATA, scratchMachine, typeOf } from '../kernels/module.ts';
 import type { Statistic } from './moving.ts';
 
-/** In the order of the kernels' numbers. */
-const KERNELS: readonly Statistic[] = ['sum', 'mean', 'var', 'std', 'min', 'max', 'argmin', 'argmax', 'median', 'rank'];
+const KERNELS = {
+  sum: 'moveSum',
+  mean: 'moveMean',
+  var: 'moveVar',
+  std: 'moveStd',
+  min: 'moveMin',
+  max: 'moveMax',
+  argmin: 'moveArgmin',
+  argmax: 'moveArgmax',
+  median: 'moveMedian',
+  rank: 'moveRank',
+} as const;
+
+export type Change = 'diff' | 'pctChange';
+type Kernel = (typeof KERNELS)[Statistic] | Change;
+
+/** What assembly/windows.ts exports. Addresses are in bytes. */
+interface WindowExports extends Record<Kernel, () => void> {
+  carry(at: number, length: number, width: number, forward: boolean, carried: number): void;
+  startRound(data: number, out: number, work: number, rows: number, window: number, least: number, ddof: number): void;
+}
 
 const LONGEST_WINDOW = 1 << 14;
 /** The median and rank kernels take time in proportion to the window; past this, sorting wins. */
@@ -28,7 +47,32 @@ function loadRows(values: NumberArray, start: number, end: number, first: number
   }
 }
 
-/** Streams the values through the kernel. Undefined if there is none for this window or runtime. */
+/** Streams the values through a kernel. Undefined if there is none for this window or runtime. */
+function runRounds(
+  kernel: Kernel,
+  values: NumberArray,
+  window: number,
+  least: number,
+  ddof: number,
+): Float64Array | undefined {
+  const running = window <= LONGEST_WINDOW && scratchMachine();
+  if (!running) return undefined;
+  const { doubles } = running;
+  const exports = running.exports as unknown as WindowExports;
+  const { length } = values;
+  const step = Math.max(ROUND_ROWS, WINDOWS_A_ROUND * window);
+  const out = unclearedArray(Float64Array, length);
+  doubles.fill(NaN, INPUT - window, INPUT);
+  for (let start = 0; start < length; start += step) {
+    const rows = Math.min(step, length - start);
+    loadRows(values, Math.max(start - window, 0), start + rows, start);
+    exports.startRound(8 * INPUT, 8 * OUTPUT, 8 * WORK, rows, window, least, ddof);
+    exports[kernel]();
+    out.set(doubles.subarray(OUTPUT, OUTPUT + rows), start);
+  }
+  return out;
+}
+
 export function moveWithSimd(
   statistic: Statistic,
   values: NumberArray,
@@ -36,22 +80,30 @@ export function moveWithSimd(
   minCount: number,
   ddof: number,
 ): Float64Array | undefined {
-  const longest = statistic === 'median' || statistic === 'rank' ? LONGEST_ORDERED_WINDOW : LONGEST_WINDOW;
-  const running = window > 1 && window <= longest && scratchMachine();
-  if (!running) return undefined;
-  const { exports, doubles } = running;
-  const { length } = values;
-  const kernel = KERNELS.indexOf(statistic);
+  const isOrdered = statistic === 'median' || statistic === 'rank';
+  if (window === 1 || (isOrdered && window > LONGEST_ORDERED_WINDOW)) return undefined;
   const fewest = statistic === 'var' || statistic === 'std' ? ddof + 1 : +(statistic !== 'sum');
-  const least = Math.min(Math.max(minCount, fewest), window + 1);
-  const step = Math.max(ROUND_ROWS, WINDOWS_A_ROUND * window);
-  const out = unclearedArray(Float64Array, length);
-  doubles.fill(NaN, INPUT - window, INPUT);
-  for (let start = 0; start < length; start += step) {
-    const rows = Math.min(step, length - start);
-    loadRows(values, Math.max(start - window, 0), start + rows, start);
-    exports.move(kernel, 8 * INPUT, 8 * OUTPUT, 8 * WORK, window, rows, least, ddof);
-    out.set(doubles.subarray(OUTPUT, OUTPUT + rows), start);
+  return runRounds(KERNELS[statistic], values, window, Math.min(Math.max(minCount, fewest), window + 1), ddof);
+}
+
+/** Each value against the one `periods` rows before it. */
+export const changeWithSimd = (change: Change, values: NumberArray, periods: number): Float64Array | undefined =>
+  periods > 0 ? runRounds(change, values, periods, 0, 0) : undefined;
+
+/** A copy of floats in which each number covers the NaNs that follow it, or those before it. */
+export function carryWithSimd(values: NumberArray, forward: boolean): NumberArray {
+  const { exports, views } = scratchMachine()!;
+  const { length, BYTES_PER_ELEMENT: width } = values;
+  const view = views[typeOf(values)];
+  const step = CHUNK_BYTES / width;
+  const out = unclearedArray(typeOfArray(values), length);
+  for (let done = 0, carried = NaN; done < length; done += step) {
+    const rows = Math.min(step, length - done);
+    const start = forward ? done : length - done - rows;
+    view.set(rows === length ? values : values.subarray(start, start + rows));
+    (exports as unknown as WindowExports).carry(DATA, rows, width, forward, carried);
+    carried = view[forward ? rows - 1 : 0];
+    out.set(view.subarray(0, rows), start);
   }
   return out;
 }

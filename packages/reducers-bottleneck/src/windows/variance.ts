@@ -7,9 +7,15 @@ import type { NumberArray } from '@blockframe/core/kit';
  * no digits, and an outlier outside them has no say.
  */
 export const movingVariance = /* @__PURE__ */ perArrayType(
-  (values: NumberArray, window: number, minCount: number, ddof: number, root: boolean): Float64Array => {
+  (
+    out: Float64Array,
+    values: NumberArray,
+    window: number,
+    minCount: number,
+    ddof: number,
+    root: boolean,
+  ): Float64Array => {
     const length = values.length;
-    const out = new Float64Array(length);
     const pick = new Float64Array(2);
     const suffixes = new Float64Array(window < length ? 2 * window + 2 : 0);
     const least = Math.max(minCount, ddof + 1);

@@ -8,6 +8,6 @@ const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 export function launchChromium(args = []) {
   const candidates = process.env.PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
   const executablePath = process.env.CHROMIUM_PATH ?? candidates.find((path) => existsSync(path));
-  if (!executablePath) throw new Error('These tests need Chromium, on the PATH or named by CHROMIUM_PATH.');
+  if (!executablePath) throw new Error('This needs Chromium, on the PATH or named by CHROMIUM_PATH.');
   return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', ...args] });
 }

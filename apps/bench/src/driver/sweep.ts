@@ -36,7 +36,7 @@ const EFFORTS = {
  * Short calls wait longest for the compiler. They alone could show the one call by which a method and its plain
  * function differ.
  */
-const SMALL_PLAN = { ...EFFORTS, ours: effort(0.06, 3, 0.15), js: effort(0.1, 0, 0.5), plain: true };
+const SMALL_PLAN = { ...EFFORTS, ours: effort(0.1, 3, 0.15), js: effort(0.1, 0, 0.5), plain: true };
 
 const keepsOwnSizes = ({ fixed, name }: Description): boolean => fixed || name.startsWith('bn.');
 

@@ -91,11 +91,15 @@ export function addTo(at: usize, amount: f64): void {
   store<f64>(at, load<f64>(at) + amount);
 }
 
+export function midpoint(low: f64, high: f64): f64 {
+  return isFinite(low + high) ? 0.5 * (low + high) + 0 : 0.5 * low + 0.5 * high;
+}
+
 /** The median of the first `count` doubles of one lane of sorted vectors; NaN if they are fewer than `least`. */
 export function middleOf(sorted: usize, count: f64, least: f64): f64 {
   if (count < least) return NaN;
   const size = <usize>count;
   const low = load<f64>(sorted + 16 * ((size - 1) >> 1));
   const high = load<f64>(sorted + 16 * (size >> 1));
-  return isFinite(low + high) ? 0.5 * (low + high) + 0 : 0.5 * low + 0.5 * high;
+  return inline.always(midpoint(low, high));
 }

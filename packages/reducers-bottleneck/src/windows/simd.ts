@@ -3,6 +3,7 @@ import type { NumberArray } from '@blockframe/core/kit';
 import { CHUNK_BYTES, loadDoubles } from '../kernels/chunks.ts';
 import { AREA, DATA, scratchMachine, typeOf } from '../kernels/module.ts';
 import type { Statistic } from './moving.ts';
+import { medianNetwork } from './network.ts';
 
 const KERNELS = {
   sum: 'moveSum',
@@ -21,7 +22,7 @@ export type Change = 'diff' | 'pctChange';
 type Kernel = (typeof KERNELS)[Statistic] | Change;
 
 /** What assembly/windows.ts exports. Addresses are in bytes. */
-interface WindowExports extends Record<Kernel, () => void> {
+interface WindowExports extends Record<Kernel, (tile: number, size: number) => void> {
   carry(at: number, length: number, width: number, forward: boolean, carried: number): void;
   startRound(data: number, out: number, work: number, rows: number, window: number, least: number, ddof: number): void;
 }
@@ -61,13 +62,15 @@ function runRounds(
   const exports = running.exports as unknown as WindowExports;
   const { length } = values;
   const step = Math.max(ROUND_ROWS, WINDOWS_A_ROUND * window);
+  const network = kernel === 'moveMedian' ? medianNetwork(window) : undefined;
   const out = unclearedArray(Float64Array, length);
   doubles.fill(NaN, INPUT - window, INPUT);
   for (let start = 0; start < length; start += step) {
     const rows = Math.min(step, length - start);
     loadRows(values, Math.max(start - window, 0), start + rows, start);
     exports.startRound(8 * INPUT, 8 * OUTPUT, 8 * WORK, rows, window, least, ddof);
-    exports[kernel]();
+    if (network) new Int32Array(doubles.buffer, 8 * WORK).set(network.slots);
+    exports[kernel](network?.tile ?? 0, network?.slots.length ?? 0);
     out.set(doubles.subarray(OUTPUT, OUTPUT + rows), start);
   }
   return out;

@@ -23,7 +23,7 @@ async function sampleArguments() {
 }
 
 const given = process.argv.slice(2);
-const hasCommand = ['prepare', 'info', 'describe', 'help'].includes(given[0]);
+const hasCommand = ['prepare', 'info', 'describe', 'map-reduce', 'help'].includes(given[0]);
 const flags = given.length > 0 ? given : await sampleArguments();
 process.argv.splice(2, Infinity, ...(hasCommand ? [] : ['prepare']), ...flags);
 await import(built('cli.js'));

@@ -36,7 +36,7 @@ function member([name, value]: [string, unknown]): string {
 }
 
 /** The statement that makes the editor's engine. */
-export function engineStatement(pluginsOff: readonly string[]): string {
+function engineStatement(pluginsOff: readonly string[]): string {
   if (pluginsOff.length === 0) return 'const bf = engine;';
   return `const off = ${expression(pluginsOff)};\nconst bf = createEngine(...engine.plugins.filter(({ name }) => !off.includes(name)));`;
 }

@@ -22,7 +22,7 @@ export const SCHEMA = -1;
 export const FAILURE = -1;
 export const HEARTBEAT = -2;
 
-const asBuffer = ({ buffer, byteOffset, length }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, length);
+export const asBuffer = ({ buffer, byteOffset, length }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, length);
 
 export const lineOf = ({ part, piece, seq, payload }: Row): string =>
   `${part}\t${piece}\t${seq}\t${asBuffer(payload).toString('base64')}\n`;

@@ -2,6 +2,7 @@
 // it starts inside one, so its survey reports how it would end in both cases, and the answers are then chained.
 import { CsvRecordReader, csvLayout, joinBytes } from '@blockframe/io';
 import type { CsvLayout } from '@blockframe/io';
+import { asBuffer } from '../rows.ts';
 import type { InputFile, Span } from '../steps.ts';
 
 type Dialect = CsvLayout['dialect'];
@@ -30,7 +31,7 @@ export interface Survey {
 }
 
 const countLines = (bytes: Uint8Array): number => {
-  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const text = asBuffer(bytes);
   let lines = 0;
   for (let at = text.indexOf(LF); at >= 0; at = text.indexOf(LF, at + 1)) lines++;
   for (let at = text.indexOf(CR); at >= 0; at = text.indexOf(CR, at + 1)) lines += +(text[at + 1] !== LF);

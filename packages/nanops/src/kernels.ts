@@ -1,4 +1,5 @@
 import type { Column, NumberArray } from '@blockframe/core/kit';
+import type { Settings } from './settings.ts';
 
 // Lists, not records: V8 gives records of whole numbers and of fractions two shapes, and is slow to mix them.
 export type Total = readonly [count: number, sum: number];
@@ -20,6 +21,7 @@ export type RowFold =
   | 'prod'
   | 'mean'
   | 'median'
+  | 'quantile'
   | 'var'
   | 'std'
   | 'sem'
@@ -35,7 +37,7 @@ export interface RowRules {
   readonly needed: number;
   /** Whether the values are whole, so that their sum must be exact. */
   readonly whole: boolean;
-  readonly ddof: number;
+  readonly settings: Settings;
 }
 
 /** The primitives under every reduction. Each passes over NaN, and none changes `values`. */

@@ -128,7 +128,7 @@ function reduceRows(
   }
   const arrays = foldableArrays(reduction, chosen, settings, accelerator);
   if (arrays && accelerator?.kernelsFor(arrays[0])) {
-    const rules = { needed: countNeeded(data.length, settings), whole: kind !== 'float', ddof: settings.ddof };
+    const rules = { needed: countNeeded(data.length, settings), whole: kind !== 'float', settings };
     const folded = foldedColumn(reduction, accelerator.foldRows(reduction.fold!, arrays, rules), kind);
     if (folded) return folded;
   }

@@ -154,6 +154,7 @@ export const QUANTILE = /* @__PURE__ */ statistic(
     options: [...COUNT_OPTIONS, 'interpolation', 'q'],
     kinds: MEASURES,
     primitive: 'select',
+    fold: 'quantile',
     dtype: centreDtype,
   },
   (sample, { q, interpolation }) => sample.quantiles([q], interpolation)[0],

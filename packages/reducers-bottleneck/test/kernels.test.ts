@@ -123,7 +123,7 @@ test('rows across several tiles equal the plain sweep', () => {
 
 test.each([3, 30])('rows of %i columns of one block equal the plain sweep, copied or in place', (width) => {
   const column = (c) => new Float64Array(50_001).map((_, i) => (i % 31 === c ? NaN : (noise(i + c) >> 28) / 4));
-  const df = bf.frame(Object.fromEntries(Array.from({ length: width }, (_, c) => [`c${c}`, column(c)])));
+  const df = bf.frame(Object.fromEntries(Array.from({ length: width }, (_, c) => [`c${c}`, column(c)]))).consolidate();
   for (const part of [df.slice(1, 2500), df.slice(7, 108).select(df.columns.toReversed())]) {
     for (const name of ['count', 'sum', 'prod', 'mean', 'std', 'sem', 'min', 'idxmax', 'any']) {
       const [fast, slow] = [true, false].map((useBottleneck) => part[name]({ axis: 1, useBottleneck }).toArray());
@@ -271,7 +271,7 @@ describe('the switch', () => {
   });
 });
 
-test.each([1, 2, 5, 16, 40, 41])('row medians, sums and means of %i columns equal the plain sweep', (width) => {
+test.each([1, 2, 5, 16, 40, 41])('row quantiles, sums and means of %i columns equal the plain sweep', (width) => {
   const rows = 8200;
   const cell = (row, column) =>
     [NaN, NaN, Infinity][(row * 7 + column * column) % 23] ?? ((row * 31 + column * 17) % 101) / 4;
@@ -285,9 +285,10 @@ test.each([1, 2, 5, 16, 40, 41])('row medians, sums and means of %i columns equa
     ['median', { skipna: false }],
     ['sum', { minCount: 2 }],
     ['mean', {}],
+    ['quantile', { interpolation: 'higher' }],
   ]) {
     const [fast, slow] = [true, false].map((useBottleneck) =>
-      df[name]({ ...options, axis: 1, useBottleneck }).toArray(),
+      df[name](...(name === 'quantile' ? [0.3] : []), { ...options, axis: 1, useBottleneck }).toArray(),
     );
     expect(
       fast.findIndex((value, row) => !Object.is(value, slow[row])),

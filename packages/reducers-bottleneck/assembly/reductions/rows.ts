@@ -50,9 +50,9 @@ function foldWith(
     do {
       const values = v128.load(cell);
       const mask = present(values);
-      if (fold === ADD || fold === ADD_EXACTLY) {
+      if (fold === ADD_EXACTLY) {
         const sums = f64x2.add(results, v128.and(values, mask));
-        if (fold === ADD_EXACTLY) beside = f64x2.add(beside, lostInSum(results, v128.and(values, mask), sums));
+        beside = f64x2.add(beside, lostInSum(results, v128.and(values, mask), sums));
         results = sums;
       } else if (fold === MIN) results = f64x2.pmin(results, values);
       else if (fold === MAX) results = f64x2.pmax(results, values);
@@ -79,6 +79,65 @@ function foldWith(
   }
 }
 
+/** The commonest fold takes eight rows at a time, a whole cache line of each piece. */
+function addPieces(
+  from: usize,
+  stride: usize,
+  pieces: usize,
+  column: i32,
+  tile: usize,
+  area: usize,
+  rows: usize,
+): void {
+  const zero = f64x2.splat(0);
+  for (let at = tile; at < tile + rows * 8; at += 64, from += 64) {
+    const tally = at + area;
+    let sumsA = zero;
+    let sumsB = zero;
+    let sumsC = zero;
+    let sumsD = zero;
+    let countsA = zero;
+    let countsB = zero;
+    let countsC = zero;
+    let countsD = zero;
+    if (column) {
+      sumsA = v128.load(at);
+      countsA = v128.load(tally);
+      sumsB = v128.load(at, 16);
+      countsB = v128.load(tally, 16);
+      sumsC = v128.load(at, 32);
+      countsC = v128.load(tally, 32);
+      sumsD = v128.load(at, 48);
+      countsD = v128.load(tally, 48);
+    }
+    let cell = from;
+    let left = pieces;
+    do {
+      const a = v128.load(cell);
+      const b = v128.load(cell, 16);
+      const c = v128.load(cell, 32);
+      const d = v128.load(cell, 48);
+      sumsA = f64x2.add(sumsA, v128.and(a, present(a)));
+      sumsB = f64x2.add(sumsB, v128.and(b, present(b)));
+      sumsC = f64x2.add(sumsC, v128.and(c, present(c)));
+      sumsD = f64x2.add(sumsD, v128.and(d, present(d)));
+      countsA = i64x2.sub(countsA, present(a));
+      countsB = i64x2.sub(countsB, present(b));
+      countsC = i64x2.sub(countsC, present(c));
+      countsD = i64x2.sub(countsD, present(d));
+      cell += stride;
+    } while (--left);
+    v128.store(at, sumsA);
+    v128.store(tally, countsA);
+    v128.store(at, sumsB, 16);
+    v128.store(tally, countsB, 16);
+    v128.store(at, sumsC, 32);
+    v128.store(tally, countsC, 32);
+    v128.store(at, sumsD, 48);
+    v128.store(tally, countsD, 48);
+  }
+}
+
 /** Folds `pieces` columns, the first of which is number `column` of the frame, into the tile. */
 export function foldPieces(
   from: usize,
@@ -90,7 +149,7 @@ export function foldPieces(
   rows: usize,
   fold: i32,
 ): void {
-  if (fold === ADD) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ADD));
+  if (fold === ADD) addPieces(from, stride, pieces, column, tile, area, rows);
   if (fold === ADD_EXACTLY) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ADD_EXACTLY));
   if (fold === MIN) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, MIN));
   if (fold === MAX) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, MAX));

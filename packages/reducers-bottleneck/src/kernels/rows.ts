@@ -5,6 +5,7 @@ import { homeOf } from './allocator.ts';
 import { loadDoubles } from './chunks.ts';
 import { DATA, KEPT_AT, scratchMachine } from './module.ts';
 import type { Machine } from './module.ts';
+import { rowQuantiles } from './row-quantiles.ts';
 
 /** Memory is read faster in long runs; with longer ones, a tile would leave the cache. */
 const TILE_ROWS = 8192;
@@ -39,7 +40,7 @@ const ENDINGS: Partial<Record<RowFold, number>> = { mean: 1, var: 1, std: 2, sem
 /** Floats in up to this many columns are added one by one, as in the last step of a pairwise sum. */
 const FEW_COLUMNS = 16;
 
-/** The kernel for medians sorts in quadratic time. */
+/** The kernel for medians sorts in quadratic time, so wider rows are selected from one by one. */
 const WIDEST_MEDIAN = 40;
 
 const holdsAmounts = (column: Column): boolean =>
@@ -50,7 +51,7 @@ const holdsAmounts = (column: Column): boolean =>
 
 export function foldsRows(fold: RowFold, columns: readonly Column[], skipna: boolean): boolean {
   if (columns.length === 0 || ((fold === 'any' || fold === 'all') && !skipna)) return false;
-  if (fold === 'median' && columns.length > WIDEST_MEDIAN) return false;
+  if (fold === 'quantile' && columns.length <= WIDEST_MEDIAN) return false;
   // A sweep reads only the entries, which wins when most cells are absent.
   const entries = columns.reduce((total, { presence, length }) => total + (presence?.count ?? length), 0);
   return 2 * entries > columns.length * columns[0].length && columns.every(holdsAmounts);
@@ -116,10 +117,13 @@ function rowMedians(arrays: readonly NumberArray[], needed: number): Float64Arra
 export function foldRows(
   fold: RowFold,
   arrays: readonly NumberArray[],
-  { needed, whole, ddof }: RowRules,
+  { needed, whole, settings }: RowRules,
 ): Float64Array {
   const least = Math.max(needed, ['sum', 'prod', 'count', 'any', 'all'].includes(fold) ? 0 : 1);
-  if (fold === 'median') return rowMedians(arrays, least);
+  const { ddof, q, interpolation } = settings;
+  if (fold === 'quantile') return rowQuantiles(arrays, least, q, interpolation);
+  if (fold === 'median')
+    return arrays.length > WIDEST_MEDIAN ? rowQuantiles(arrays, least, 0.5, 'midpoint') : rowMedians(arrays, least);
   const exactly = whole ? arrays.some((values) => values instanceof Float64Array) : arrays.length > FEW_COLUMNS;
   const code = whole && fold === 'prod' ? MULTIPLY_WHOLE : (OTHER_FOLDS[fold] ?? (exactly ? ADD_EXACTLY : ADD));
   const ending = ENDINGS[fold] ?? 0;

@@ -45,10 +45,13 @@ export async function toArrow(frame: FrameData, options: ArrowOptions = {}): Pro
  * @example const ipc = await loadIpcCodec(); ipc.decode(engine, ipc.encode(df))
  */
 export async function loadIpcCodec(): Promise<IpcCodec> {
-  const [{ decodeArrow }, { encodeArrow }] = await Promise.all([import('./arrow/read.ts'), import('./arrow/write.ts')]);
+  const [{ decodeArrowAtOnce }, { encodeArrow }] = await Promise.all([
+    import('./arrow/read.ts'),
+    import('./arrow/write.ts'),
+  ]);
   return {
     encode: (frame) => encodeArrow(frame, 'stream', false),
-    decode: (engine, bytes) => decodeArrow(engine, Object.assign(new Reading('Arrow', bytes), { trusted: true })),
+    decode: (engine, bytes) => decodeArrowAtOnce(engine, Object.assign(new Reading('Arrow', bytes), { trusted: true })),
   };
 }
 

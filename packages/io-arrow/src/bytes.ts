@@ -1,7 +1,7 @@
+import { unclearedArray } from '@blockframe/core/kit';
 import type { BigIntArray, TypedArray } from '@blockframe/core/kit';
 
 const WORD = 2 ** 32;
-const SAFE_HIGH_WORD = 2 ** 21;
 
 /** A plain view of an array's bytes. Unlike a Node Buffer's, its `slice` copies. */
 export const bytesOf = (view: ArrayBufferView): Uint8Array =>
@@ -15,7 +15,7 @@ export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer
 export const sizeOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((size, piece) => size + piece.length, 0);
 
 export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const joined = new Uint8Array(sizeOf(pieces));
+  const joined = unclearedArray(Uint8Array, sizeOf(pieces)) as Uint8Array<ArrayBuffer>;
   let at = 0;
   for (const piece of pieces) {
     joined.set(piece, at);
@@ -34,17 +34,37 @@ export function* drain(pieces: Uint8Array[]): Generator<Uint8Array> {
   if (small.length > 0) yield joinBytes(small);
 }
 
-/** Copies a value that is usually short, for which a loop beats a call into the runtime. Returns where it ends. */
-export function copyShort(source: DataView, start: number, end: number, target: DataView, at: number): number {
-  if (end - start > 256) {
-    bytesOf(target).set(new Uint8Array(source.buffer, source.byteOffset + start, end - start), at);
-    return at + end - start;
+/** Up to this length, a loop beats a call into the runtime. */
+const SHORT = 256;
+
+/** Copies values that are usually short, one after another: it may write past the end of one, where the next goes. */
+export class ValueCopier {
+  readonly source: DataView;
+  readonly target: DataView;
+  private readonly from: Uint8Array;
+  private readonly into: Uint8Array;
+
+  constructor(from: Uint8Array, into: Uint8Array) {
+    this.from = from;
+    this.into = into;
+    this.source = viewOf(from);
+    this.target = viewOf(into);
   }
-  let from = start;
-  let to = at;
-  for (; from + 4 <= end; from += 4, to += 4) target.setInt32(to, source.getInt32(from, true), true);
-  while (from < end) target.setUint8(to++, source.getUint8(from++));
-  return to;
+
+  copy(start: number, size: number, to: number): void {
+    const { from, into, source, target } = this;
+    if (size > SHORT || start + size + 16 > from.length || to + size + 16 > into.length) {
+      return into.set(from.subarray(start, start + size), to);
+    }
+    const end = to + size;
+    do {
+      target.setInt32(to, source.getInt32(start, true), true);
+      target.setInt32(to + 4, source.getInt32(start + 4, true), true);
+      target.setInt32(to + 8, source.getInt32(start + 8, true), true);
+      target.setInt32(to + 12, source.getInt32(start + 12, true), true);
+      start += 16;
+    } while ((to += 16) < end);
+  }
 }
 
 /** Seven bits a byte, the lowest first. */
@@ -56,7 +76,7 @@ export function varint(value: number): Uint8Array {
 
 /** `doubles` times `scale` as 64-bit integers, written word by word because making bigints is slow. NaN gives 0. */
 export function toInt64(doubles: Float64Array, scale: number): BigInt64Array {
-  const words = new Int32Array(2 * doubles.length);
+  const words = unclearedArray(Int32Array, 2 * doubles.length);
   for (let i = 0; i < doubles.length; i++) {
     const whole = scale === 1 ? doubles[i] : Math.round(doubles[i] * scale);
     words[2 * i] = whole;
@@ -65,24 +85,28 @@ export function toInt64(doubles: Float64Array, scale: number): BigInt64Array {
   return new BigInt64Array(words.buffer);
 }
 
-export function allSafe(integers: BigIntArray): boolean {
-  const words = wordsOf(integers);
-  const lowest = integers instanceof BigInt64Array ? -SAFE_HIGH_WORD : 0;
-  for (let i = 0; i < words.length; i += 2) {
-    const high = words[i + 1];
-    if (high >= SAFE_HIGH_WORD || high < lowest || (high === -SAFE_HIGH_WORD && words[i] === 0)) return false;
-  }
-  return true;
-}
-
-/** The nearest doubles. `into` may lie over `integers`, which saves fresh memory. */
-export function fromInt64(integers: BigIntArray, into: Float64Array = new Float64Array(integers.length)): Float64Array {
+/** Writes the nearest doubles, and returns whether all are safe integers. */
+export function fromInt64(integers: BigIntArray, into: Float64Array): boolean {
   const words = wordsOf(integers);
   const signed = integers instanceof BigInt64Array;
+  let safe = true;
   for (let i = 0; i < into.length; i++) {
-    into[i] = (signed ? words[2 * i + 1] : words[2 * i + 1] >>> 0) * WORD + (words[2 * i] >>> 0);
+    const low = words[2 * i];
+    const high = words[2 * i + 1];
+    if (high === low >> 31 && (signed || high === 0)) into[i] = low;
+    else {
+      const value = (signed ? high : high >>> 0) * WORD + (low >>> 0);
+      if (Math.abs(value) > Number.MAX_SAFE_INTEGER) safe = false;
+      into[i] = value;
+    }
   }
-  return into;
+  return safe;
+}
+
+export function nearestDoubles(integers: BigIntArray): Float64Array {
+  const doubles = unclearedArray(Float64Array, integers.length);
+  fromInt64(integers, doubles);
+  return doubles;
 }
 
 /** Eight flags a byte, the first in the lowest bit. */

@@ -6,10 +6,12 @@ const allWithin = /* @__PURE__ */ perArrayType((codes: Positions, size: number):
   return true;
 });
 
-/** The values that `codes` pick. A file's dictionary, unlike ours, may repeat a value or hold gaps. */
-export function lookUpCodes(dictionary: Column, codes: Positions, keepCoded: boolean): Column {
-  if (!allWithin(codes, dictionary.length)) throw new Error('a code is outside its dictionary');
-  if (!keepCoded) return takeColumn(dictionary, codes);
+export function checkCodes(codes: Positions, size: number): void {
+  if (!allWithin(codes, size)) throw new Error('a code is outside its dictionary');
+}
+
+/** A coded column of the values that `codes` pick. A file's dictionary, unlike ours, may repeat a value or hold gaps. */
+export function lookUpCodes(dictionary: Column, codes: Positions): Column {
   const distinct = toDictionary(dictionary);
   const usable = distinct.values.length === dictionary.length && codes.constructor === distinct.codes!.constructor;
   if (!usable || dictionary.codes) return takeColumn(distinct, codes);

@@ -40,5 +40,4 @@ declare module 'hyparquet-compressors/src/gzip.js' {
 }
 declare module 'hyparquet-compressors/src/lz4.js' {
   export function decompressLz4(input: Uint8Array, size: number): Uint8Array;
-  export function decompressLz4Raw(input: Uint8Array, size: number): Uint8Array;
 }

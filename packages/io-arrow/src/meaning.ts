@@ -6,11 +6,13 @@ import {
   mapValues,
   plainAllocate,
   TICKS_PER_MS,
+  valuesOf,
   withoutDictionary,
 } from '@blockframe/core/kit';
 import type { BigIntArray, Column, NumberArray, Text, TimeUnit, ValueDtype } from '@blockframe/core/kit';
-import { allSafe, fromInt64, joinBytes, viewOf } from './bytes.ts';
+import { joinBytes, nearestDoubles, viewOf } from './bytes.ts';
 import { bigEndianInteger, decimalColumn } from './decimal.ts';
+import { joinAsDoubles } from './join-numbers.ts';
 import { asJsonIfValid, byteStrings, checkUtf8 } from './text.ts';
 
 export type Tick = 'day' | 's' | TimeUnit;
@@ -29,11 +31,24 @@ const MS_PER_TICK: Readonly<Partial<Record<Tick, number>>> = { day: 86_400_000, 
 const LAST_DATE_MS = 8.64e15;
 const JULIAN_DAY_OF_1970 = 2_440_588;
 
+/** Whether 64-bit integers of this meaning may be read as doubles. `exact` keeps plain ones as bigints. */
+export const allowsDoubles = (meaning: Meaning, exact: boolean): boolean =>
+  meaning.kind === 'raw'
+    ? !exact
+    : meaning.kind === 'duration' || (meaning.kind === 'instant' && meaning.tick !== 'us' && meaning.tick !== 'ns');
+
+/** Doubles are converted in place: only `joinNumbers` makes them, in memory of their own. */
 function toMilliseconds({ dtype, values }: Column, tick: Tick): Float64Array {
-  const ticks = dtype === 'bigint64' ? fromInt64(values as BigIntArray) : new Float64Array(values as NumberArray);
+  const ticks =
+    dtype === 'int64'
+      ? (values as Float64Array)
+      : dtype === 'bigint64'
+        ? nearestDoubles(values as BigIntArray)
+        : new Float64Array(values as NumberArray);
   const factor = MS_PER_TICK[tick] ?? 1;
   const divisor = TICKS_PER_MS[tick as TimeUnit] ?? 1;
-  if (tick !== 'ms') for (let i = 0; i < ticks.length; i++) ticks[i] = (ticks[i] * factor) / divisor;
+  if (divisor > 1) for (let i = 0; i < ticks.length; i++) ticks[i] /= divisor;
+  if (factor > 1) for (let i = 0; i < ticks.length; i++) ticks[i] *= factor;
   return ticks;
 }
 
@@ -103,7 +118,7 @@ function convertValues(raw: Column, meaning: Meaning): Column {
   }
 }
 
-/** The column that a raw one stands for. 64-bit integers are still bigints: see `narrowBigints`. */
+/** The column that a raw one stands for. 64-bit integers may still be bigints: see `narrowBigints`. */
 export function interpret(raw: Column, meaning: Meaning): Column {
   if (meaning.kind === 'raw') return raw;
   if (meaning.kind === 'text' || meaning.kind === 'json') {
@@ -115,12 +130,10 @@ export function interpret(raw: Column, meaning: Meaning): Column {
   return makeColumn({ ...raw, dtype, values, unit });
 }
 
-/** `int64` where every value is a safe integer. It converts in place, so the column must be the reader's own. */
+/** `int64` where every value is a safe integer. */
 export function narrowBigints(column: Column): Column {
-  const integers = column.values as BigIntArray;
-  if (DTYPES[column.dtype].kind !== 'bigint' || !allSafe(integers)) return column;
-  const values = fromInt64(integers, new Float64Array(integers.buffer, integers.byteOffset, integers.length));
-  return makeColumn({ ...column, dtype: 'int64', values });
+  const doubles = DTYPES[column.dtype].kind === 'bigint' && joinAsDoubles([valuesOf(column)], column.values.length);
+  return doubles ? makeColumn({ ...column, dtype: 'int64', values: doubles.values }) : column;
 }
 
 function isoText(ticks: bigint, unit: TimeUnit): string {

@@ -1,6 +1,7 @@
 import {
   decodeText,
   encodeColumn,
+  isUtf8,
   makeColumn,
   makeText,
   mapValues,
@@ -9,7 +10,6 @@ import {
 } from '@blockframe/core/kit';
 import type { Column, Text } from '@blockframe/core/kit';
 
-const CHECK_WINDOW = 1 << 16;
 const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g;
 
 /** Byte strings of one width, in the layout of text. Nothing is copied. */
@@ -28,16 +28,12 @@ export function byteStrings(text: Text): Uint8Array[] {
 
 /** Throws unless each value is UTF-8, which the rest of the engine takes for granted. */
 export function checkUtf8(text: Text): void {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
   for (const { bytes, offsets } of text.chunks) {
-    const last = offsets.length - 1;
-    for (let i = 1, start = offsets[0]; i <= last; i++) {
-      const end = offsets[i];
-      if (end < offsets[last] && (bytes[end] & 0xc0) === 0x80) throw new Error('a value is not UTF-8 text');
-      if (end - start < CHECK_WINDOW && i < last) continue;
-      decoder.decode(bytes.subarray(start, end));
-      start = end;
-    }
+    const end = offsets[offsets.length - 1];
+    let valid = isUtf8(bytes.subarray(offsets[0], end));
+    // No value may start inside a character.
+    for (let i = 1; valid && offsets[i] < end; i++) valid = (bytes[offsets[i]] & 0xc0) !== 0x80;
+    if (!valid) throw new Error('a value is not UTF-8 text');
   }
 }
 

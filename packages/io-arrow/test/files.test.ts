@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { contents, everyDtype, plainValues, readByName } from './formats.ts';
 
 const fixtures = join(import.meta.dirname, 'fixtures');
@@ -18,6 +18,17 @@ describe('files of other tools', () => {
   test.each(names)('%s has the values that pyarrow reads', async (name) => {
     const expected = JSON.parse(readFileSync(join(fixtures, 'foreign', `${name}.json`), 'utf8'));
     expect(plainValues(await open('foreign', name))).toEqual(expected);
+  });
+
+  describe.each(['gzip', 'brotli', 'zstd'])("without Node's decoders, %s", (codec) => {
+    test.each([WebAssembly, undefined])('gives the same values, with or without WebAssembly', async (wasm) => {
+      const name = `pyarrow-${codec}.parquet`;
+      const expected = contents(await open('foreign', name));
+      const builtin = vi.spyOn(process, 'getBuiltinModule').mockReturnValue({} as never);
+      vi.stubGlobal('WebAssembly', wasm);
+      onTestFinished(() => void (builtin.mockRestore(), vi.unstubAllGlobals()));
+      expect(contents(await open('foreign', name))).toEqual(expected);
+    });
   });
 
   test.each(['pyarrow.parquet', 'pyarrow.arrow', 'polars.parquet', 'polars.arrow'])(

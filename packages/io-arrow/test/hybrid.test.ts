@@ -14,7 +14,12 @@ test('codes of every width are packed from the lowest bit up, and read back', ()
         const bits = [...codes].flatMap((code) => Array.from({ length: width }, (_, bit) => (code >>> bit) & 1));
         expect([...unpackFlags(packed, bits.length)]).toEqual(bits);
         expect(
-          readCodes(joinBytes([runHeader(codes.length, true), packed]), width, new Uint32Array(codes.length)),
+          readCodes(
+            joinBytes([runHeader(codes.length, true), packed]),
+            width,
+            new Uint32Array(codes.length),
+            2 ** width,
+          ),
         ).toEqual(codes);
       },
     ),
@@ -41,4 +46,22 @@ test('runs of levels mark their rows from any first row', () => {
       expect([present, new Uint8Array(bitmap.buffer)]).toEqual([flags.filter(Boolean).length, packFlags(expected)]);
     }),
   );
+});
+
+test('a code beyond the dictionary is refused wherever it stands', () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 2, max: 30 }), fc.nat(99), (width, place) => {
+      const limit = 2 ** width - 1;
+      const codes = new Uint32Array(100).fill(limit - 1).with(place, limit);
+      const bytes = joinBytes([runHeader(100, true), packCodes(codes, 0, width)]);
+      expect(() => readCodes(bytes, width, new Uint32Array(100), limit)).toThrow('out of its range');
+    }),
+  );
+  const repeated = joinBytes([runHeader(9, false), Uint8Array.of(3)]);
+  expect(() => readCodes(repeated, 2, new Uint8Array(9), 3)).toThrow('out of its range');
+});
+
+test('a page that lacks the width of its codes is refused', () => {
+  const empty = new Uint8Array(0);
+  expect(() => readCodes(empty, empty[0], new Uint8Array(1), 1)).toThrow('bits');
 });

@@ -1,4 +1,4 @@
-import { BlockframeError, escapeControls, isWellFormed, quote } from '@blockframe/core/kit';
+import { BlockframeError, escapeControls, isUtf8, isWellFormed, quote } from '@blockframe/core/kit';
 
 /** What the synchronous readers take. */
 export type TextInput = string | Uint8Array | ArrayBuffer;
@@ -61,24 +61,8 @@ function decoderFor(encoding: string): TextDecoder {
 export const isUtf8Label = (encoding?: string): boolean =>
   encoding === undefined || decoderFor(encoding).encoding === 'utf-8';
 
-function decodesAsUtf8(bytes: Uint8Array): boolean {
-  const decoder = decoderFor('utf-8');
-  try {
-    for (let at = 0; at < bytes.length; at += DECODE_STEP) {
-      decoder.decode(bytes.subarray(at, at + DECODE_STEP), { stream: at + DECODE_STEP < bytes.length });
-    }
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-let isUtf8: ((bytes: Uint8Array) => boolean) | undefined;
-
 /** Throws, naming the line, unless `bytes` are UTF-8. They must not start or end inside a character. */
 export function checkUtf8(bytes: Uint8Array, file?: string, firstLine: number = 1): void {
-  // Node validates without making a string.
-  isUtf8 ??= globalThis.process?.getBuiltinModule?.('node:buffer').isUtf8 ?? decodesAsUtf8;
   if (isUtf8(bytes)) return;
   let line = firstLine;
   for (let start = 0, at = 0; at < bytes.length; at++) {

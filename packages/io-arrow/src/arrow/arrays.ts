@@ -9,17 +9,20 @@ import {
   presenceFromBitmap,
   presentBitmap,
   presentRows,
+  sequence,
   spreadColumn,
   takeValues,
   TextBuilder,
   toDictionary,
+  unclearedArray,
 } from '@blockframe/core/kit';
 import type { Column, Presence, Text, TypedArray, Values } from '@blockframe/core/kit';
 import type { DataType, Field, StructType } from '@uwdata/flechette';
 import { DateUnit, Precision, Type } from '@uwdata/flechette/src/constants.js';
-import { bytesOf, fromInt64, unpackFlags, viewOf } from '../bytes.ts';
-import { lookUpCodes } from '../dictionary.ts';
-import { interpret, nestedColumn, nestedValues } from '../meaning.ts';
+import { bytesOf, nearestDoubles, unpackFlags, viewOf, wordsOf } from '../bytes.ts';
+import { checkCodes, lookUpCodes } from '../dictionary.ts';
+import { joinNumbers } from '../join-numbers.ts';
+import { allowsDoubles, interpret, nestedColumn, nestedValues } from '../meaning.ts';
 import type { Meaning, Tick } from '../meaning.ts';
 import { fixedWidthText } from '../text.ts';
 
@@ -83,27 +86,41 @@ function presenceOf({ nullCount, validity, length }: Batch): Presence | null {
 }
 
 const asNumbers = (integers: TypedArray): ArrayLike<number> =>
-  integers instanceof BigInt64Array || integers instanceof BigUint64Array ? fromInt64(integers) : integers;
+  integers instanceof BigInt64Array || integers instanceof BigUint64Array ? nearestDoubles(integers) : integers;
+
+/** An array's offsets, counted from the first; undefined unless they are in order and fit 31 bits. */
+function ownOffsets(offsets: Batch['offsets'], length: number): Int32Array | undefined {
+  const words = wordsOf(offsets);
+  const wide = offsets.BYTES_PER_ELEMENT >> 3;
+  const own = unclearedArray(Int32Array, length + 1);
+  const first = words[0];
+  let faults = offsets.length - length - 1;
+  for (let i = 0, previous = first; i <= length && faults >= 0; i++) {
+    const offset = words[i << wide];
+    faults = offset | (offset - previous) | (wide && words[2 * i + 1] !== 0 ? -1 : 0);
+    own[i] = offset - first;
+    previous = offset;
+  }
+  return faults < 0 ? undefined : own;
+}
 
 function offsetText({ offsets, values, length }: Batch, rows: Int32Array | null): Text {
   if (length === 0) return makeText([]);
-  const bounds = asNumbers(offsets);
-  const first = bounds[0];
-  const count = rows?.length ?? length;
-  const own = new Int32Array(count + 1);
-  let ordered = first >= 0 && bounds[length] <= values.length;
-  let contiguous = bounds[length] - first < 2 ** 31;
-  for (let i = 0; i < count; i++) {
-    const row = rows ? rows[i] : i;
-    ordered &&= bounds[row] <= bounds[row + 1] && bounds[row] >= first && bounds[row + 1] <= bounds[length];
-    contiguous &&= bounds[row] - first === own[i];
-    own[i + 1] = bounds[row + 1] - first;
-  }
-  if (!ordered) throw new Error('its offsets are out of order');
   const bytes = values as Uint8Array;
-  if (contiguous) return makeText([{ bytes: bytes.slice(first, first + own[count]), offsets: own }]);
-  const builder = new TextBuilder(count);
-  for (let i = 0; i < count; i++) builder.pushBytes(bytes, bounds[rows?.[i] ?? i], bounds[(rows?.[i] ?? i) + 1]);
+  const [first, last] = [Number(offsets[0]), Number(offsets[length])];
+  if (!(first >= 0 && last <= bytes.length)) throw new Error('its offsets lie outside its text');
+  const own = ownOffsets(offsets, length);
+  if (own) {
+    const whole = makeText([{ bytes: bytes.subarray(first, last), offsets: own }]);
+    return rows ? takeValues(whole, rows) : makeText([{ bytes: new Uint8Array(whole.chunks[0].bytes), offsets: own }]);
+  }
+  const bounds = asNumbers(offsets);
+  const builder = new TextBuilder(rows?.length ?? length);
+  for (const row of rows ?? sequence(length)) {
+    const [start, end] = [bounds[row], bounds[row + 1]];
+    if (!(first <= start && start <= end && end <= last)) throw new Error('its offsets are out of order');
+    builder.pushBytes(bytes, start, end);
+  }
   return builder.finish();
 }
 
@@ -195,7 +212,9 @@ function codedColumn(batches: readonly Batch[], field: Field): Column {
     const { dtype, values, presence } = rawColumn(batch);
     const wide = DTYPES[dtype].kind === 'bigint';
     const codes = wide ? Int32Array.from(asNumbers(values as TypedArray)) : (values as Int32Array);
-    return spreadColumn(lookUpCodes(dictionaries.get(batch.dictionary)!, codes, true), presence);
+    const dictionary = dictionaries.get(batch.dictionary)!;
+    checkCodes(codes, dictionary.length);
+    return spreadColumn(lookUpCodes(dictionary, codes), presence);
   });
   return makeColumn({ ...concatColumns(parts), categorical: true });
 }
@@ -225,14 +244,16 @@ function markGaps(values: Float32Array | Float64Array, bitmap: Int32Array): void
   }
 }
 
-/** One column from its arrays in one or more batches. It shares no memory with the file. */
-export function arrowColumn(batches: readonly Batch[], field: Field): Column {
+/** One column from its arrays in one or more batches. It shares no memory with the file. `exact` keeps bigints. */
+export function arrowColumn(batches: readonly Batch[], field: Field, exact: boolean = true): Column {
   const { type } = batches[0];
   if (type.typeId === Type.Dictionary) return codedColumn(batches, field);
   const meaning = meaningOf(type, field.metadata?.get('ARROW:extension:name'));
   if (!meaning) return nestedColumn(batches.flatMap(nestedRows));
-  const column = denseFloats(batches) ?? interpret(concatColumns(batches.map(rawColumn)), meaning);
-  const { values } = column;
-  const borrowed = ArrayBuffer.isView(values) && values.buffer === batches[0].values?.buffer;
-  return borrowed ? makeColumn({ ...column, values: values.slice() }) : column;
+  const floats = denseFloats(batches);
+  if (floats) return floats;
+  const pieces = batches.map(rawColumn);
+  // Only these can still be views of the file.
+  const full = pieces.every(({ values, presence }) => !presence && ArrayBuffer.isView(values));
+  return interpret(full ? joinNumbers(pieces, allowsDoubles(meaning, exact)) : concatColumns(pieces), meaning);
 }

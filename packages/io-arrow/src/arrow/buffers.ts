@@ -28,7 +28,7 @@ const markNumbers = /* @__PURE__ */ perArrayType((values: NumberArray, bitmap: I
   for (let start = 0; start < values.length; start += 32) {
     const count = Math.min(32, values.length - start);
     let word = 0;
-    for (let bit = 0; bit < count; bit++) word |= +(values[start + bit] === values[start + bit]) << bit;
+    for (let bit = 0; bit < count; bit++) word |= +(values[start + bit] >= -Infinity) << bit;
     bitmap[start >>> 5] = word;
   }
   return bitmap;

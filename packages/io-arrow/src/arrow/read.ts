@@ -5,15 +5,16 @@ import type { DataType } from '@uwdata/flechette';
 import { CompressionType, Endianness, Type } from '@uwdata/flechette/src/constants.js';
 import { decodeIPC } from '@uwdata/flechette/src/decode/decode-ipc.js';
 import { createTable } from '@uwdata/flechette/src/decode/table-from-ipc.js';
-import { decompress as decompressZstd } from 'fzstd';
 import { viewOf } from '../bytes.ts';
+import type { Decompress } from '../codecs/decompressors.ts';
+import { decompressLz4Frame } from '../codecs/lz4.ts';
+import { plainZstd } from '../codecs/zstd.ts';
 import { METADATA_KEY, WRITER } from '../metadata.ts';
 import type { Reading } from '../reading.ts';
 import { restoreFrame } from '../restore.ts';
 import type { OpenFile } from '../restore.ts';
 import { arrowColumn } from './arrays.ts';
 import type { Batch } from './arrays.ts';
-import { decompressLz4Frame } from './lz4-frame.ts';
 import { verifyFile, verifyStream } from './verify.ts';
 
 type Decoded = ReturnType<typeof decodeIPC>;
@@ -30,7 +31,12 @@ const SIZE_PREFIX = 8;
 const padded = (size: number): number => Math.ceil(size / 8) * 8;
 
 /** Counts a batch against the limit at once, and returns the step that decompresses it in place. */
-function planDecompression(reading: Reading, batch: RecordBatch, holder: { body?: Uint8Array }): () => void {
+function planDecompression(
+  reading: Reading,
+  batch: RecordBatch,
+  holder: { body?: Uint8Array },
+  zstd: Decompress,
+): () => void {
   const { compression, regions } = batch;
   const body = holder.body!;
   if (regions.some(({ offset, length }) => offset < 0 || offset + length > body.length)) {
@@ -51,8 +57,11 @@ function planDecompression(reading: Reading, batch: RecordBatch, holder: { body?
       const output = whole.subarray(end, end + sizes[i]);
       end += padded(sizes[i]);
       if (stated[i] <= 0) output.set(input.subarray(0, sizes[i]));
-      else if (compression.codec === CompressionType.ZSTD) decompressZstd(input, output);
-      else decompressLz4Frame(input, output);
+      else if (compression.codec === CompressionType.ZSTD) {
+        const expanded = zstd(input, sizes[i]);
+        if (expanded.length !== sizes[i]) throw new Error('a Zstandard buffer is damaged');
+        output.set(expanded);
+      } else decompressLz4Frame(input, output);
       return region;
     });
   };
@@ -77,15 +86,18 @@ function decodeMessages(reading: Reading): Messages {
   const messages = decodeIPC(reading.bytes.byteOffset % 8 === 0 ? reading.bytes : reading.bytes.slice()) as Messages;
   if (!messages.schema) throw reading.truncated();
   if (messages.schema.endianness === Endianness.Big) throw new Error('it is big-endian');
-  const steps = [
-    ...messages.records.map((batch) => planDecompression(reading, batch, batch)),
-    ...messages.dictionaries.map((dictionary) => planDecompression(reading, dictionary.data, dictionary)),
-  ];
-  for (const step of steps) step();
-  for (const batch of messages.records) checkLengths(batch, batch.body!, batch.length!);
-  for (const { data, body } of messages.dictionaries) checkLengths(data, body!, 0);
   // A file's dictionaries may stand anywhere in it; a stream's take effect in order.
   return isFile ? { ...messages, dictsBeforeRecord: undefined } : messages;
+}
+
+function decompressMessages(reading: Reading, { records, dictionaries }: Messages, zstd: Decompress): void {
+  const steps = [
+    ...records.map((batch) => planDecompression(reading, batch, batch, zstd)),
+    ...dictionaries.map((dictionary) => planDecompression(reading, dictionary.data, dictionary, zstd)),
+  ];
+  for (const step of steps) step();
+  for (const batch of records) checkLengths(batch, batch.body!, batch.length!);
+  for (const { data, body } of dictionaries) checkLengths(data, body!, 0);
 }
 
 /** Stands in for the batches of a table that has none, so that its columns still get their types. */
@@ -100,8 +112,8 @@ function emptyBatch(type: DataType): Batch {
   return empty as unknown as Batch;
 }
 
-function openArrow(reading: Reading): OpenFile {
-  const messages = decodeMessages(reading);
+function openArrow(reading: Reading, messages: Messages, zstd: Decompress): OpenFile {
+  decompressMessages(reading, messages, zstd);
   const { records } = messages;
   const { fields, metadata } = messages.schema!;
   const rows = reading.checkRows(records.reduce((total, batch) => total + batch.length!, 0));
@@ -114,14 +126,27 @@ function openArrow(reading: Reading): OpenFile {
     ours: marked && metadata?.has(METADATA_KEY) === true,
     // Lists, structs and runs become a JavaScript value for each row.
     sizeOf: (position) => ('children' in fields[position].type ? 8 * rows : 0),
-    read(position) {
+    read(position, saved) {
       const field = fields[position];
       const batches = table.getChildAt(position).data as unknown as Batch[];
-      return arrowColumn(batches.length > 0 ? batches : [emptyBatch(field.type)], field);
+      return arrowColumn(
+        batches.length > 0 ? batches : [emptyBatch(field.type)],
+        field,
+        saved?.dtype.startsWith('big') === true,
+      );
     },
   };
 }
 
-export function decodeArrow<P>(engine: AnyEngine<P>, reading: Reading): Frame<OpenSchema, P> {
-  return reading.attempt(() => restoreFrame(engine, reading, openArrow(reading)));
+/** For a caller that cannot wait for the faster Zstandard decoder. */
+export function decodeArrowAtOnce<P>(engine: AnyEngine<P>, reading: Reading): Frame<OpenSchema, P> {
+  return reading.attempt(() => restoreFrame(engine, reading, openArrow(reading, decodeMessages(reading), plainZstd)));
+}
+
+export async function decodeArrow<P>(engine: AnyEngine<P>, reading: Reading): Promise<Frame<OpenSchema, P>> {
+  const messages = reading.attempt(() => decodeMessages(reading));
+  const needsZstd = messages.records.some(({ compression }) => compression?.codec === CompressionType.ZSTD);
+  const codecs = needsZstd ? await (await import('../codecs/decompressors.ts')).loadCodecs(['ZSTD']) : undefined;
+  const zstd = codecs?.get('ZSTD') ?? plainZstd;
+  return reading.attempt(() => restoreFrame(engine, reading, openArrow(reading, messages, zstd)));
 }

@@ -73,35 +73,57 @@ class Runs {
     if (this.packed) this.at += length * width;
     else for (let shift = 0; shift < width; shift += 8) this.value |= bytes[this.at++] << shift;
   }
+
+  /** One of this run's packed values, read by bytes. */
+  valueAt(position: number): number {
+    const { bytes, width } = this;
+    const at = this.start + Math.floor((position * width) / 8);
+    let bits = 0;
+    for (let byte = Math.min(at + 4, bytes.length - 1); byte >= at; byte--) bits = 256 * bits + bytes[byte];
+    return ((bits / (1 << ((position * width) & 7))) & (-1 >>> (32 - width))) >>> 0;
+  }
 }
 
-/** A value of up to 25 bits lies within one unaligned word; a wider one, or one near the end, is read by bytes. */
-function unpackRun(view: DataView, start: number, width: number, into: Codes, from: number, to: number): void {
-  const mask = (-1 >>> (32 - width)) | 0;
-  const size = view.byteLength;
-  const lastWord = width > 25 ? -1 : size - 4;
-  for (let i = from, at = start, shift = 0; i < to; i++) {
-    if (at <= lastWord) into[i] = (view.getInt32(at, true) >> shift) & mask;
-    else {
-      let bits = 0;
-      for (let byte = Math.min(at + 4, size - 1); byte >= at; byte--) bits = 256 * bits + view.getUint8(byte);
-      into[i] = (bits / (1 << shift)) & mask;
+/** Fills `into`, and returns a negative number if a value is above `last`. */
+const unpackRuns = /* @__PURE__ */ perArrayType(
+  (runs: Runs, view: DataView, width: number, into: Codes, last: number): number => {
+    const mask = (-1 >>> (32 - width)) | 0;
+    // Values of up to 25 bits in all lie within one unaligned word. Eight values end on a byte.
+    const paired = width <= 12;
+    const lastGroup = width > 25 ? -1 : view.byteLength - width - 4;
+    let above = 0;
+    for (let i = 0; i < into.length;) {
+      runs.next(into.length - i);
+      const first = i;
+      const end = i + runs.count;
+      if (!runs.packed) {
+        if (runs.count > 0 && runs.value >>> 0 > last) return -1;
+        if (runs.count > 32) into.fill(runs.value, i, (i = end));
+        else for (const { value } = runs; i < end; i++) into[i] = value;
+        continue;
+      }
+      for (let at = runs.start; i + 8 <= end && at <= lastGroup; at += width) {
+        for (let bit = 0, stop = i + 8; i < stop; i += 2, bit += 2 * width) {
+          const word = view.getInt32(at + (bit >>> 3), true) >> (bit & 7);
+          const next = bit + width;
+          const one = word & mask;
+          const other = (paired ? word >> width : view.getInt32(at + (next >>> 3), true) >> (next & 7)) & mask;
+          above |= (last - one) | (last - other);
+          into[i] = one;
+          into[i + 1] = other;
+        }
+      }
+      for (; i < end; i++) if ((into[i] = runs.valueAt(i - first)) > last) return -1;
     }
-    at += (shift + width) >>> 3;
-    shift = (shift + width) & 7;
-  }
-}
+    return above;
+  },
+);
 
-/** Fills `into` with values of `width` bits. */
-export function readCodes<A extends Codes>(bytes: Uint8Array, width: number, into: A): A {
-  if (width > 32) throw new Error(`a code has ${width} bits`);
-  const runs = new Runs(bytes, width);
-  const view = viewOf(bytes);
-  for (let done = 0; done < into.length && width > 0; done += runs.count) {
-    runs.next(into.length - done);
-    if (runs.packed) unpackRun(view, runs.start, width, into, done, done + runs.count);
-    else into.fill(runs.value, done, done + runs.count);
-  }
+/** Fills `into`, which is all zeros, with values of `width` bits that must be below `limit`. */
+export function readCodes<A extends Codes>(bytes: Uint8Array, width: number, into: A, limit: number): A {
+  if (!(width <= 32)) throw new Error(`a code has ${width} bits`);
+  const above = width === 0 ? limit - 1 : unpackRuns(new Runs(bytes, width), viewOf(bytes), width, into, limit - 1);
+  if (above < 0) throw new Error('a code is out of its range');
   return into;
 }
 

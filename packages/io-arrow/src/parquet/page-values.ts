@@ -1,9 +1,9 @@
-import { DTYPES, makeColumn, makeText, TextBuilder } from '@blockframe/core/kit';
+import { DTYPES, makeColumn, makeText, TextBuilder, unclearedArray } from '@blockframe/core/kit';
 import type { Column, Text, TypedArray, ValueDtype, Values } from '@blockframe/core/kit';
 import { deltaBinaryUnpack, deltaByteArray, deltaLengthByteArray } from 'hyparquet/src/delta.js';
 import { byteStreamSplit } from 'hyparquet/src/encoding.js';
 import type { Encoding, ParquetType, SchemaElement } from 'hyparquet/src/types.js';
-import { copyShort, joinBytes, sizeOf, unpackFlags, viewOf } from '../bytes.ts';
+import { joinBytes, sizeOf, unpackFlags, ValueCopier, viewOf } from '../bytes.ts';
 import { fixedWidthText } from '../text.ts';
 import { readCodes } from './hybrid.ts';
 
@@ -32,14 +32,14 @@ const countOf = (pages: readonly PlainPage[]): number => pages.reduce((total, pa
 
 /** Each value follows its length. `offsets[0]` says where the first goes. */
 function copyText({ bytes: page, count }: PlainPage, into: Uint8Array, offsets: Int32Array): void {
-  const [source, target] = [viewOf(page), viewOf(into)];
+  const copier = new ValueCopier(page, into);
   for (let i = 1, from = 0, at = offsets[0]; i <= count; i++) {
-    const size = source.getUint32(from, true);
-    const end = (from += 4) + size;
-    if (end > page.length || at + size > into.length) throw new Error('a page ends early');
-    offsets[i] = at + size;
-    at = copyShort(source, from, end, target, at);
-    from = end;
+    const size = copier.source.getInt32(from, true);
+    from += 4;
+    if (size < 0 || size > page.length - from || size > into.length - at) throw new Error('a page ends early');
+    copier.copy(from, size, at);
+    from += size;
+    offsets[i] = at += size;
   }
 }
 
@@ -47,13 +47,14 @@ function plainText(pages: readonly PlainPage[]): Text {
   const count = countOf(pages);
   const size = sizeOf(pages.map((page) => page.bytes)) - 4 * count;
   if (size < 0) throw new Error('a page ends early');
-  const bytes = new Uint8Array(size);
+  const bytes = unclearedArray(Uint8Array, size);
   const offsets = new Int32Array(count + 1);
   let first = 0;
   for (const page of pages) {
     copyText(page, bytes, offsets.subarray(first));
     first += page.count;
   }
+  bytes.fill(0, offsets[count]);
   return makeText([{ bytes, offsets }]);
 }
 
@@ -78,7 +79,7 @@ function textOf(byteStrings: readonly Uint8Array[]): Text {
 }
 
 function decodeValues(page: Uint8Array, count: number, encoding: Encoding, element: SchemaElement): Values {
-  if (encoding === 'RLE' && element.type === 'BOOLEAN') return readCodes(page.subarray(4), 1, new Uint8Array(count));
+  if (encoding === 'RLE' && element.type === 'BOOLEAN') return readCodes(page.subarray(4), 1, new Uint8Array(count), 2);
   const reader = { view: viewOf(page), offset: 0 };
   if (encoding === 'BYTE_STREAM_SPLIT') {
     const values = byteStreamSplit(reader, count, element.type!, element.type_length);

@@ -1,11 +1,11 @@
-import { codesType, concatValues, isText, TextCursor } from '@blockframe/core/kit';
+import { codesType, concatValues, isText, makeColumn, takeColumn, TextCursor } from '@blockframe/core/kit';
 import type { Codes, Column, Text } from '@blockframe/core/kit';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import type { ColumnMetaData, Encoding, PageHeader, SchemaElement } from 'hyparquet/src/types.js';
 import { viewOf } from '../bytes.ts';
 import { lookUpCodes } from '../dictionary.ts';
 import type { Reading } from '../reading.ts';
-import type { Codecs } from './codecs.ts';
+import type { Codecs } from '../codecs/decompressors.ts';
 import { readCodes } from './hybrid.ts';
 import { pageValues, plainColumn, valueBytesOf } from './page-values.ts';
 import type { PlainPage } from './page-values.ts';
@@ -17,6 +17,8 @@ export interface Leaf {
   readonly element: SchemaElement;
   readonly repeated: boolean;
   readonly optional: boolean;
+  /** Whether its 64-bit integers may be read as doubles. */
+  readonly narrow: boolean;
   /** Takes the encoded levels of a page with `count` of them, and returns how many values the page has. */
   readLevels(repetitions: Uint8Array, definitions: Uint8Array, count: number): number;
   keepsDictionary(size: number, entries: number): boolean;
@@ -65,7 +67,10 @@ function expandedSize(dictionary: Text, codes: Codes): number {
   return size;
 }
 
-/** The present values of one leaf in one row group, as raw columns to be put end to end. */
+/**
+ * The present values of one leaf in one row group, as raw columns to be put end to end. Numbers whose dictionary
+ * is not to be kept still have the file's own, which `joinNumbers` spells out.
+ */
 export function readChunk(reading: Reading, codecs: Codecs, chunk: ColumnMetaData, leaf: Leaf): Column[] {
   const { bytes } = reading;
   const decompress = codecs.get(chunk.codec);
@@ -87,9 +92,11 @@ export function readChunk(reading: Reading, codecs: Codecs, chunk: ColumnMetaDat
     if (codes.length === 0) return;
     const joined = (codes.length === 1 ? codes.pop() : concatValues(codes.splice(0))) as Codes;
     const { values } = dictionary!;
-    const keep = leaf.keepsDictionary(values.length, joined.length);
-    if (!keep && isText(values)) reading.spend(expandedSize(values, joined));
-    pieces.push(lookUpCodes(dictionary!, joined, keep));
+    if (leaf.keepsDictionary(values.length, joined.length)) pieces.push(lookUpCodes(dictionary!, joined));
+    else if (isText(values)) {
+      reading.spend(expandedSize(values, joined));
+      pieces.push(takeColumn(dictionary!, joined));
+    } else pieces.push(makeColumn({ ...dictionary!, codes: joined }));
   };
   const valueBytes = valueBytesOf(leaf.element);
   // Some writers give 0 for a dictionary page that is not there, or for the data pages of an empty chunk.
@@ -116,7 +123,8 @@ export function readChunk(reading: Reading, codecs: Codecs, chunk: ColumnMetaDat
       if (encoding === 'RLE_DICTIONARY' || encoding === 'PLAIN_DICTIONARY') {
         if (!dictionary) throw new Error('its dictionary is missing');
         if (plain.length > 0) closePages();
-        codes.push(readCodes(values.subarray(1), values[0], new (codesType(dictionary.length))(present)));
+        const size = dictionary.length;
+        codes.push(readCodes(values.subarray(1), values[0], new (codesType(size))(present), size));
       } else if (encoding === 'PLAIN') {
         if (codes.length > 0 || plainBytes + values.length > GATHERED_BYTES) closePages();
         plain.push({ bytes: values, count: present });

@@ -19,15 +19,16 @@ import type { ColumnMetaData, FileMetaData, SchemaTree } from 'hyparquet/src/typ
 import { TICKS } from '../arrow/arrays.ts';
 import { verifyStream } from '../arrow/verify.ts';
 import { joinBytes } from '../bytes.ts';
+import { loadCodecs } from '../codecs/decompressors.ts';
+import type { Codecs } from '../codecs/decompressors.ts';
+import { joinNumbers } from '../join-numbers.ts';
 import type { Field } from '../layout.ts';
-import { interpret, nestedColumn, nestedValues } from '../meaning.ts';
+import { allowsDoubles, interpret, nestedColumn, nestedValues } from '../meaning.ts';
 import { WRITER } from '../metadata.ts';
 import type { Metadata } from '../metadata.ts';
 import type { Reading } from '../reading.ts';
 import { restoreFrame } from '../restore.ts';
 import type { OpenFile } from '../restore.ts';
-import { loadCodecs } from './codecs.ts';
-import type { Codecs } from './codecs.ts';
 import { bitWidth, readCodes, readPresence } from './hybrid.ts';
 import { rawDtypeOf, valueBytesOf } from './page-values.ts';
 import { readChunk } from './read-chunk.ts';
@@ -56,7 +57,12 @@ interface LeafLevels {
 
 function readLeaf({ reading, codecs }: Source, { chunks }: LeafChunks, leaf: Leaf): Column {
   const pieces = chunks.flatMap((chunk) => readChunk(reading, codecs, chunk, leaf));
-  return pieces.length > 0 ? concatColumns(pieces) : gapsColumn(rawDtypeOf(leaf.element), 0);
+  const dtype = rawDtypeOf(leaf.element);
+  if (pieces.length === 0) return gapsColumn(dtype, 0);
+  const finished = pieces.length === 1 && !pieces[0].codes && !leaf.narrow;
+  return finished || dtype === 'string' || leaf.keepsDictionary(0, 0)
+    ? concatColumns(pieces)
+    : joinNumbers(pieces, leaf.narrow);
 }
 
 function flatColumn(source: Source, stored: LeafChunks, arrowType?: DataType, saved?: Field): Column {
@@ -78,6 +84,7 @@ function flatColumn(source: Source, stored: LeafChunks, arrowType?: DataType, sa
     element,
     optional,
     repeated: false,
+    narrow: element.type === 'INT64' && allowsDoubles(meaning, saved?.dtype.startsWith('big') === true),
     readLevels(_repetitions, definitions, count) {
       row += count;
       return optional ? readPresence(definitions, count, bitmap, row - count) : count;
@@ -100,12 +107,13 @@ function nestedLeaf(source: Source, stored: LeafChunks): LeafLevels {
   const entries = readLeaf(source, stored, {
     element,
     repeated: maxRepetition > 0,
+    narrow: false,
     optional: maxDefinition > 0,
     readLevels(repetitions, definitions, count) {
       // Two levels, and a reference in the list or object that is made of them.
       source.reading.spend(10 * count);
-      const levels = readCodes(definitions, bitWidth(maxDefinition), new Uint8Array(count));
-      repetitionPages.push(readCodes(repetitions, bitWidth(maxRepetition), new Uint8Array(count)));
+      const levels = readCodes(definitions, bitWidth(maxDefinition), new Uint8Array(count), maxDefinition + 1);
+      repetitionPages.push(readCodes(repetitions, bitWidth(maxRepetition), new Uint8Array(count), maxRepetition + 1));
       definitionPages.push(levels);
       return levels.reduce((present, level) => present + +(level === maxDefinition), 0);
     },

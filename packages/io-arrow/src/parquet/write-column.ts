@@ -11,17 +11,18 @@ import {
   textByteLength,
   toDictionary,
   toSparse,
+  unclearedArray,
   valuesBytes,
   withoutDictionary,
 } from '@blockframe/core/kit';
 import type { Column, NumberArray, Text, TypedArray, Values } from '@blockframe/core/kit';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writePageHeader } from 'hyparquet-writer/src/datapage.js';
-import { bytesOf, copyShort, sizeOf, viewOf } from '../bytes.ts';
+import { bytesOf, sizeOf, ValueCopier } from '../bytes.ts';
 import type { Field } from '../layout.ts';
 import { machineValues } from '../machine-values.ts';
 import { bitWidth, packCodes, runHeader } from './hybrid.ts';
-import { compressPieces } from './snappy.ts';
+import { compressPieces } from '../codecs/snappy.ts';
 
 export type Codec = 'snappy' | 'none';
 
@@ -43,14 +44,15 @@ const MAX_PAGE_ROWS = 1 << 20;
 
 /** Each value after its length. */
 function plainText(text: Text): Uint8Array {
-  const page = new Uint8Array(textByteLength(text) + 4 * text.length);
-  const target = viewOf(page);
+  const page = unclearedArray(Uint8Array, textByteLength(text) + 4 * text.length);
   let at = 0;
   for (const { bytes, offsets } of text.chunks) {
-    const source = viewOf(bytes);
+    const copier = new ValueCopier(bytes, page);
     for (let i = 1; i < offsets.length; i++) {
-      target.setInt32(at, offsets[i] - offsets[i - 1], true);
-      at = copyShort(source, offsets[i - 1], offsets[i], target, at + 4);
+      const size = offsets[i] - offsets[i - 1];
+      copier.target.setInt32(at, size, true);
+      copier.copy(offsets[i - 1], size, at + 4);
+      at += 4 + size;
     }
   }
   return page;

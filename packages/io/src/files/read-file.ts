@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { open, readFile as readWhole } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { AnyEngine, Frame, OpenSchema } from '@blockframe/core';
@@ -19,23 +19,28 @@ const MOST_AT_ONCE = 2 ** 31 - 1;
 const inflateByZlib: Inflate = (chunks) => pipeline(chunks, createGunzip({ chunkSize: 1 << 18 }), () => undefined);
 
 /** The next chunk is read on another thread while the caller works on this one. */
-async function* readChunks(file: string, size: number, reuse: boolean): AsyncGenerator<Uint8Array> {
+async function* readChunks(
+  file: string,
+  size: number,
+  reuse: boolean,
+  firstSize: number = size,
+): AsyncGenerator<Uint8Array> {
   try {
     const handle = await open(file);
     const buffers: Uint8Array[] = [];
-    const readInto = (turn: number): Promise<Uint8Array> => {
-      if (!reuse || !buffers[turn]) buffers[turn] = plainBytes(Buffer.allocUnsafeSlow(size));
+    const readInto = (turn: number, most: number): Promise<Uint8Array> => {
+      if (!reuse || !buffers[turn]) buffers[turn] = plainBytes(Buffer.allocUnsafeSlow(most));
       const reading = handle
-        .read(buffers[turn], 0, size, null)
+        .read(buffers[turn], 0, most, null)
         .then(({ buffer, bytesRead }) => buffer.subarray(0, bytesRead));
       // It is awaited later, or never if the caller stops.
       reading.catch(() => undefined);
       return reading;
     };
     try {
-      let chunk = await readInto(0);
+      let chunk = await readInto(0, firstSize);
       for (let turn = 1; chunk.length > 0; turn ^= 1) {
-        const next = readInto(turn);
+        const next = readInto(turn, size);
         yield chunk;
         chunk = await next;
       }
@@ -72,10 +77,9 @@ export function fileSource(path: string | URL, options: ReadOptions = {}): Sourc
     name: file,
     chunks: () => readPass(false),
     scan: first.isFile() ? () => readPass(true) : undefined,
+    // In one piece, which then needs no copy.
     bytes: () =>
-      first.size > MOST_AT_ONCE
-        ? collectBytes(readPass(false))
-        : readWhole(file).then(plainBytes, (error) => Promise.reject(fileError(error, 'read', file))),
+      collectBytes(readChunks(file, size, false, first.size > size && first.size <= MOST_AT_ONCE ? first.size : size)),
   };
   return decompressed(source, options, inflateByZlib);
 }

@@ -4,7 +4,8 @@ import { snappyUncompress } from 'hyparquet/src/snappy.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import type { CompressionCodec } from 'hyparquet/src/types.js';
 import { snappyUncompressor } from 'hysnappy';
-import { viewOf } from '../bytes.ts';
+import { bytesOf, viewOf } from '../bytes.ts';
+import { decompressLz4Block } from './lz4.ts';
 
 export type Decompress = (input: Uint8Array, size: number) => Uint8Array;
 export type Codecs = ReadonlyMap<CompressionCodec, Decompress | undefined>;
@@ -27,21 +28,32 @@ function startSnappy(): Decompress {
   }
 }
 
+type Loader = () => Decompress | Promise<Decompress>;
+
+/** Node's own decoder, where there is one. It writes into one buffer, and stops at the stated size. */
+function nodeOr(name: 'gunzipSync' | 'brotliDecompressSync' | 'zstdDecompressSync', portable: Loader): Loader {
+  return () => {
+    const native = globalThis.process?.getBuiltinModule?.('node:zlib')[name as 'gunzipSync'];
+    if (!native) return portable();
+    return (input, size) => bytesOf(native(input, { chunkSize: size + 64, maxOutputLength: size }));
+  };
+}
+
 // The index of hyparquet-compressors starts WebAssembly on import, so each codec comes from its own module.
-const LOADERS: Partial<Record<CompressionCodec, () => Decompress | Promise<Decompress>>> = {
+const LOADERS: Partial<Record<CompressionCodec, Loader>> = {
   UNCOMPRESSED: () => (input) => input,
   SNAPPY: startSnappy,
-  async GZIP() {
+  GZIP: nodeOr('gunzipSync', async () => {
     const { gunzip } = await import('hyparquet-compressors/src/gzip.js');
     return (input, size) => gunzip(input, new Uint8Array(size));
-  },
-  async ZSTD() {
-    const { decompress } = await import('fzstd');
-    return (input, size) => decompress(input, new Uint8Array(size));
-  },
-  BROTLI: async () => (await import('hyparquet-compressors/src/brotli.js')).decompressBrotli,
+  }),
+  ZSTD: nodeOr('zstdDecompressSync', async () => (await import('./zstd.ts')).startZstd()),
+  BROTLI: nodeOr(
+    'brotliDecompressSync',
+    async () => (await import('hyparquet-compressors/src/brotli.js')).decompressBrotli,
+  ),
   LZ4: async () => (await import('hyparquet-compressors/src/lz4.js')).decompressLz4,
-  LZ4_RAW: async () => (await import('hyparquet-compressors/src/lz4.js')).decompressLz4Raw,
+  LZ4_RAW: () => decompressLz4Block,
 };
 
 export async function loadCodecs(names: Iterable<CompressionCodec>): Promise<Codecs> {

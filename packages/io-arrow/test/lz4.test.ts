@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decompressLz4Frame } from '../src/arrow/lz4-frame.ts';
+import { decompressLz4Block, decompressLz4Frame } from '../src/codecs/lz4.ts';
 
 const ascii = (text: string) => [...Buffer.from(text)];
 
@@ -25,3 +26,23 @@ test.each([
   ['too few literals', [0x60, 97]],
   ['a length that is cut off', [0xf0, 255]],
 ])('%s is refused', (_, block) => expect(() => expand(6, block)).toThrow('damaged'));
+
+test('a block gives what copying byte by byte gives', () => {
+  const rest = (size: number) =>
+    size < 15 ? [] : [...Array(Math.floor((size - 15) / 255)).fill(255), (size - 15) % 255];
+  const literals = fc.uint8Array({ minLength: 1, maxLength: 130, size: 'max' });
+  const sequences = fc.array(fc.tuple(literals, fc.oneof(fc.nat(9), fc.nat(400)), fc.oneof(fc.nat(20), fc.nat(400))));
+  fc.assert(
+    fc.property(sequences, (list) => {
+      const block: number[] = [];
+      const expected: number[] = [];
+      for (const [bytes, back, extra] of list) {
+        const distance = 1 + (back % expected.push(...bytes));
+        for (let i = 0; i < extra + 4; i++) expected.push(expected.at(-distance)!);
+        block.push(16 * Math.min(bytes.length, 15) + Math.min(extra, 15), ...rest(bytes.length), ...bytes);
+        block.push(distance & 255, distance >> 8, ...rest(extra));
+      }
+      expect([...decompressLz4Block(Uint8Array.from(block), expected.length)]).toEqual(expected);
+    }),
+  );
+});

@@ -51,6 +51,8 @@ const OPERATIONS: Record<string, (df: Table) => Table> = {
   conditions: (df) =>
     df.assign({
       among: df.col('k').isin([...df.col('k').head(3).toArray(), null]),
+      rare: df.col('k').isin(df.col('k').slice(4, 9)),
+      zero: df.col('x').isin([-0, 7.25]),
       inside: df.col('x').between(3, 40),
       open: df.col('x').between(3, 40, { inclusive: 'left' }),
       kept: df.col('x').where(df.col('j').gt(1), -1),

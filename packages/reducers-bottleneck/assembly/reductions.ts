@@ -13,7 +13,7 @@ export { chooseRows, computeRows, narrowRows, testRows } from './reductions/elem
 export { stepGroups } from './reductions/groups';
 export { interleave } from './reductions/interleave';
 export { log1pRows } from './reductions/logarithm';
-export { markSketches, sieveText } from './reductions/sieve';
+export { markDoubles, markSketches, sieveDoubles, sieveText } from './reductions/sieve';
 export { findSlots, numberSlots, numberText, pairSlots } from './reductions/numbering';
 export { compareText, joinText, takeText } from './reductions/text';
 export { sumPairs } from './reductions/products';

@@ -20,6 +20,7 @@ import {
   makeSeries,
   mapValues,
   maskColumn,
+  maskOfRows,
   operandFor,
   perArrayType,
   quote,
@@ -27,6 +28,8 @@ import {
   takeColumn,
   toSparse,
   typeOfArray,
+  unclearedArray,
+  valuesOf,
   withColumn,
 } from '@blockframe/core/kit';
 import type { Column, ColumnKernels, NumberArray } from '@blockframe/core/kit';
@@ -56,8 +59,9 @@ export function between<P>(
   const kernels = kernelsOf(series);
   const seriesOf = (truths: Uint8Array): Series<boolean, P> => withColumn<boolean, P>(series, maskColumn(truths));
   const plainRange = inclusive === 'both' && typeof left === 'number' && typeof right === 'number';
-  const inside = plainRange && isNumeric(column.dtype) && !column.custom && kernels?.within(column, left, right);
-  if (inside) return seriesOf(inside);
+  const inside =
+    plainRange && isNumeric(column.dtype) && !column.custom && kernels?.within(valuesOf(column), left, right);
+  if (inside) return seriesOf(maskOfRows(column, inside));
   const above = compareColumns(closed('left') ? 'ge' : 'gt', column, operandFor(series, left, column, name), kernels);
   const below = compareColumns(closed('right') ? 'le' : 'lt', column, operandFor(series, right, column, name), kernels);
   return and(seriesOf(above), seriesOf(below));
@@ -140,7 +144,7 @@ export function clip<T extends Table>(table: T, options: ClipOptions): T {
   const clipColumn = (column: Column, name: string | null): Column => {
     if (bounds.length > 0 && bounds.every(([, bound]) => holdsBound(column, bound))) {
       const from = column.values as NumberArray;
-      const into = new (typeOfArray(from))(from.length);
+      const into = unclearedArray(typeOfArray(from), from.length);
       return makeColumn({ ...column, values: clampInto(into, from, Number(lower ?? NaN), Number(upper ?? NaN)) });
     }
     return bounds.reduce((clipped, [beyond, bound]) => {

@@ -58,7 +58,7 @@ export function getGroup<S, P>(grouped: GroupByData<S, P>, key: unknown): Frame<
   const grouping = groupingOf(grouped);
   const { keys } = grouping;
   const parts: unknown[] = keys.length > 1 && Array.isArray(key) ? key : [key];
-  const matches = parts.length === keys.length ? keys.map((column, k) => membership(column, [parts[k]])) : [];
+  const matches = parts.length === keys.length ? keys.map((column, k) => membership([parts[k]])(column)) : [];
   const id = matches[0]?.findIndex((_, group) => matches.every((match) => match[group])) ?? -1;
   if (id < 0) {
     const message = `No group by ${grouped.keys.map(quote).join(', ')} has the key ${parts.map(quote).join(', ')}. size() lists the keys.`;

@@ -39,7 +39,9 @@ export function melt<P>(frame: FrameData<unknown, P>, options: MeltOptions = {})
   checkOptions('melt', options, ['idVars', 'valueVars', 'varName', 'valueName', 'ignoreIndex']);
   const { idVars = [], valueVars, varName = 'variable', valueName = 'value' } = options;
   const ids = listOf(idVars);
-  const stacked = [...new Set(listOf(valueVars ?? otherNames(frame, ids)))].filter((name) => !ids.includes(name));
+  const isId = new Set(ids);
+  const stacked =
+    valueVars == null ? otherNames(frame, ids) : [...new Set(listOf(valueVars))].filter((name) => !isId.has(name));
   const names = [...ids, ...nameList('varName', [varName]), ...nameList('valueName', [valueName])];
   const parts = columnsNamed(frame, stacked);
   const { length } = frame.labels;

@@ -15,5 +15,7 @@ export function nameList(what: string, names: unknown): readonly string[] {
 export const columnsNamed = (frame: FrameData, names: readonly string[]): Column[] =>
   names.map((name) => columnNamed(frame, name));
 
-export const otherNames = (frame: FrameData, taken: readonly string[]): string[] =>
-  frame.columns.filter((name) => !taken.includes(name));
+export function otherNames(frame: FrameData, taken: readonly string[]): string[] {
+  const known = new Set(taken);
+  return frame.columns.filter((name) => !known.has(name));
+}

@@ -158,3 +158,16 @@ test('bad bounds and edges are refused', () => {
   expect(codeOf(() => bf.cut(bf.series(['a']) as never, [0, 1]))).toBe('BAD_DTYPE');
   expect(() => bf.qcut(numbers, 4)).toThrow("duplicates: 'drop'");
 });
+
+test('isin of many numbers agrees with a Set', () => {
+  const numbers = fc.array(fc.oneof(fc.double(), fc.integer({ min: -2000, max: 2000 })), {
+    maxLength: 3000,
+    size: 'max',
+  });
+  const agrees = fc.property(numbers, numbers, (values, others) => {
+    const members = new Set([...others, ...values.slice(0, 50)]);
+    const found = bf.series(Float64Array.from(values)).isin(members).toArray();
+    expect(found.join()).toBe(values.map((value) => members.has(value)).join());
+  });
+  fc.assert(agrees, { numRuns: 10 });
+});

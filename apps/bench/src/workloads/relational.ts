@@ -1,5 +1,5 @@
 import * as aq from 'arquero';
-import { crosstab, cut, qcut } from 'blockframe';
+import { crosstab, cut, encoder, qcut } from 'blockframe';
 import type { Frame } from 'blockframe';
 import { floats, integers, words } from '../data.ts';
 import { workload } from '../workload.ts';
@@ -151,6 +151,34 @@ function lookUp(name: string, keys: string[], how: 'inner' | 'left' | 'outer', s
   });
 }
 
+const WIDTH = 5000;
+
+/** One operation on a key `k` and 5,000 columns of doubles, which have `rows` cells in all and at least 20 each. */
+function onWide(name: string, ours: (df: Frame) => unknown, pandas: string, settings?: Settings): Workload {
+  return workload({
+    name: `wide ${name}`,
+    rows: [1e6],
+    inputs(rows) {
+      const height = Math.max(20, Math.round(rows / WIDTH));
+      return { k: integers(height, 10), cells: floats(height * WIDTH) };
+    },
+    ours({ k, cells }, { frame }) {
+      const columns = Array.from({ length: WIDTH }, (_, c) => [
+        `c${c}`,
+        cells.subarray(c * k.length, (c + 1) * k.length),
+      ]);
+      return ours.bind(null, frame({ k, ...Object.fromEntries(columns) }, { dtypes: { k: 'int64' } }) as Frame);
+    },
+    python: {
+      pandas: [
+        `df = pd.DataFrame(cells.reshape(${WIDTH}, -1).T.copy(order="F")).add_prefix("c")\ndf.insert(0, "k", k.astype("int64"))`,
+        pandas,
+      ],
+    },
+    ...settings,
+  });
+}
+
 const REDUCERS =
   'sum prod median min max var std sem skew kurt any all count nunique first last idxmin idxmax quantile';
 const ARQUERO_OPS: Record<string, string> = {
@@ -281,6 +309,12 @@ export const workloads: Workload[] = [
     pandas: 'df.k.isin([1, 20, 300, 999])',
     arquero: (t) => t.derive({ k: 'op.includes([1, 20, 300, 999], d.k)' }),
   }),
+  on('isin distinct', 'series.isin', 'wide', (df) => df.col('wide').isin(df.col('wide').head(50)), {
+    pandas: 'df.wide.isin(df.wide.head(50))',
+  }),
+  on('isin distinct text', 'series.isin', 'name', (df) => df.col('name').isin(df.col('name').head(50)), {
+    pandas: 'df.name.isin(df.name.head(50))',
+  }),
   on('isin text', 'series.isin', 'w', (df) => df.col('w').isin(words(5, 1000)), {
     pandas: `df.w.isin(${JSON.stringify(words(5, 1000))})`,
   }),
@@ -311,4 +345,16 @@ export const workloads: Workload[] = [
     },
     { compare: 'rows' },
   ),
+  onWide('groupby mean', (df) => df.groupby('k').mean(), 'df.groupby("k").mean().reset_index()'),
+  onWide('groupby max', (df) => df.groupby('k').max(), 'df.groupby("k").max().reset_index()'),
+  onWide('groupby cumsum', (df) => df.groupby('k').cumsum(), 'df.groupby("k").cumsum()'),
+  onWide('sort', (df) => df.sortValues('k'), 'df.sort_values("k", kind="stable")'),
+  onWide('merge', (df) => df.merge(df.head(3), { on: 'k' }), 'df.merge(df.head(3), on="k")', { compare: 'any order' }),
+  onWide('dropDuplicates', (df) => df.dropDuplicates(), 'df.drop_duplicates()'),
+  onWide('melt', (df) => df.melt({ idVars: 'k' }), 'df.melt("k")'),
+  onWide('isin', (df) => df.isin([1, 2, 3]), 'df.isin([1, 2, 3])'),
+  onWide('clip', (df) => df.clip({ lower: -50, upper: 50 }), 'df.clip(-50, 50)'),
+  onWide('toMatrix', (df) => df.toMatrix({ dtype: 'float32' }).data, 'df.to_numpy("float32").ravel()'),
+  onWide('standardScaler', (df) => encoder('standardScaler').fitTransform(df), '(df - df.mean()) / df.std(ddof=0)'),
+  onWide('optimize', (df) => df.optimize(), 'df.apply(pd.to_numeric, downcast="integer")'),
 ];

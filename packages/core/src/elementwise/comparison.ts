@@ -123,8 +123,13 @@ function compareWithOne(
     (texts
       ? equalToText(left.values as Text, entriesOf(other).values as Text)
       : compareRows(operator, values, other, 0));
-  const entries = left.codes ? takeValues(answers, left.codes) : answers;
-  return left.presence ? scatterInto(new Uint8Array(left.length), entries, presentRows(left.presence)) : entries;
+  return maskOfRows(left, answers);
+}
+
+/** Turns a mask of a column's stored values into one of its rows. A row without an entry gets `atGap`. */
+export function maskOfRows({ codes, presence, length }: Column, answers: Uint8Array, atGap: number = 0): Uint8Array {
+  const entries = codes ? takeValues(answers, codes) : answers;
+  return presence ? scatterInto(new Uint8Array(length).fill(atGap), entries, presentRows(presence)) : entries;
 }
 
 export const maskColumn = (mask: Uint8Array): Column => makeColumn({ dtype: 'bool', values: mask });

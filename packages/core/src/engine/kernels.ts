@@ -40,8 +40,8 @@ export interface ColumnKernels {
   distinct(column: Column, needed?: 'shortIds' | 'order'): Distinct | undefined;
   /** As `groupRows` on two keys, from their numberings. `outer` has no -1 unless `dropna` is set. */
   pairs?(outer: Distinct, inner: Distinct, dropna: boolean): Distinct | undefined;
-  /** The rising positions of some of the values, among which are all that equal a member. */
-  candidates?(members: Text, values: Text): Int32Array | undefined;
+  /** The rising positions of some of the values, among which are all that equal a member. NaN may be left out. */
+  candidates?<V extends Text | NumberArray>(members: V, values: V): Int32Array | undefined;
   /** Fills `into` with columns of numbers, row by row, or returns false. */
   interleave?(columns: readonly Column[], into: Float32Array | Float64Array): boolean;
   /** As `Math.log1p`, but for the last bit. It declines a value of -1 or less. */

@@ -9,6 +9,7 @@ import {
   takeColumns,
   takeLabels,
   withColumns,
+  withoutDictionary,
 } from '@blockframe/core/kit';
 import type { Column, Labels, Positions } from '@blockframe/core/kit';
 
@@ -38,7 +39,8 @@ const isOversized = ({ codes, values, length }: Column): boolean => codes !== nu
 export function sliceBatch(frame: FrameData, start: number, end: number): FrameData {
   const batch = sliceFrame(frame, start, end);
   if (!batch.data.some(isOversized)) return batch;
-  return mapColumns(batch, (column) => (isOversized(column) ? compactDictionary(column) : column));
+  const shrink = (column: Column): Column => (column.categorical ? compactDictionary : withoutDictionary)(column);
+  return mapColumns(batch, (column) => (isOversized(column) ? shrink(column) : column));
 }
 
 /** Rows that had no labels of their own do not gain any. */

@@ -4,8 +4,9 @@ import { absolute, choose, compare, compute, narrow, round, within } from './ele
 import { interleave } from './interleave.ts';
 import { log1p } from './logarithm.ts';
 import { distinct, pairs } from './numbering.ts';
+import { candidates } from './sieve.ts';
 import { sort } from './sorting.ts';
-import { candidates, joinText, takeText } from './text.ts';
+import { joinText, takeText } from './text.ts';
 
 function categories(column: Column): Column | undefined {
   const few = column.dtype === 'string' && !column.codes ? distinct(valuesOf(column), 'shortIds') : undefined;

@@ -25,6 +25,8 @@ export interface Exports {
   stepGroups(step: number, values: number, ids: number, length: number, slots: number): void;
   interleave(from: number, columnBytes: number, width: number, rows: number, size: number, into: number): void;
   log1pRows(values: number, length: number): number;
+  markDoubles(values: number, count: number, table: number): void;
+  sieveDoubles(values: number, count: number, table: number, row: number, into: number): number;
   markSketches(offsets: number, base: number, count: number, table: number): void;
   sieveText(offsets: number, base: number, count: number, table: number, row: number, into: number): number;
   pairSlots(outer: number, inner: number, length: number, width: number, dropna: number): void;

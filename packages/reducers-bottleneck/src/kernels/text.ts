@@ -92,26 +92,6 @@ export function joinText(left: Text, right: Text): Text | undefined {
   return joined ? makeText([{ bytes, offsets }]) : undefined;
 }
 
-const SKETCHES = 1 << 15;
-
-/** It gives up once more than a sixth of the values have passed, since the sieve then no longer pays. */
-export function candidates(members: Text, text: Text): Int32Array | undefined {
-  const work = text.length >= WINDOW_VALUES && members.length > 0 && windowsFor(text);
-  if (!work || work.load(LEFT, members, 0, members.length) < members.length) return undefined;
-  work.bytes.fill(0, OUTPUT, OUTPUT + SKETCHES);
-  work.exports.markSketches(LEFT, work.base(LEFT), members.length, OUTPUT);
-  const rows = unclearedArray(Int32Array, Math.ceil(text.length / 6));
-  let total = 0;
-  for (let start = 0, count = 0; start < text.length; start += count) {
-    count = work.load(LEFT, text, start, WINDOW_VALUES);
-    const found = count && work.exports.sieveText(LEFT, work.base(LEFT), count, OUTPUT, start, ENDS);
-    if (count === 0 || 6 * (total + found) > start + count) return undefined;
-    rows.set(work.words.subarray(ENDS / 4, ENDS / 4 + found), total);
-    total += found;
-  }
-  return rows.subarray(0, total);
-}
-
 /** It reads all the text between the positions, so they must rise, and not be far apart. */
 export function takeText(text: Text, positions: Positions): Text | undefined {
   const work = windowsFor(positions);

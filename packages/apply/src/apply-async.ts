@@ -1,7 +1,7 @@
 import type { Table, Unchecked } from '@blockframe/core';
 import { BlockframeError, checkChoice, checkInteger, checkOptions, isFrame, quote } from '@blockframe/core/kit';
 import { seriesSettings } from './apply.ts';
-import { BLOCK_ROWS } from './block-loop.ts';
+import { BLOCK_ROWS } from './desk.ts';
 import { checkCallback } from './callback.ts';
 import { blockReader, inputReader, selected } from './inputs.ts';
 import { finishJob, rowJob, valueJob } from './jobs.ts';

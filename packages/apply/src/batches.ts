@@ -1,7 +1,7 @@
 // Strings cross to and from UTF-8 joined in batches: one call of the runtime beats any loop over characters.
 import { decodeUtf8, isWellFormed } from '@blockframe/core/kit';
 import type { Text } from '@blockframe/core/kit';
-import { BLOCK_ROWS } from './block-loop.ts';
+import { BLOCK_ROWS } from './desk.ts';
 import type { TextWriter } from './text-writer.ts';
 
 /** Up to a block of strings as one. String `i` runs from `bounds[i] - bounds[0]` up to the next. */

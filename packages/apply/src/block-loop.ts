@@ -1,101 +1,71 @@
 import { generate } from '@blockframe/core/kit';
+import { NO_FLAG } from './desk.ts';
+import type { Desk } from './desk.ts';
 
-/** Rows are decoded and collected this many at a time, so that they stay in cache and their strings die young. */
-export const BLOCK_ROWS = 2048;
+/** Fills the desk's `Returned` for each expression. False if a row's statements gave up, with `return false`. */
+export type BlockLoop<Given> = (given: Given, count: number, fail?: (cause: unknown, row: number) => Error) => boolean;
 
-const NO_FLAG = 2;
-
-/** One expression's values for a block of rows, sorted by type so that no number is boxed. */
-export interface Returned {
-  /** The numbers, with NaN in place of anything else. */
-  numbers: Float64Array;
-  /** The booleans as 0 and 1, with `NO_FLAG` in place of anything else, and how many there were. */
-  readonly flags: Uint8Array;
-  booleans: number;
-  /** Whatever else was not missing, or null if there was no such value, and how many of those are strings. */
-  others: unknown[] | null;
-  strings: number;
+/** The source of a loop. */
+export interface LoopParts {
+  /** Values that are the same for every block, by the names that the source uses. */
+  readonly constants?: Readonly<Record<string, unknown>>;
+  readonly setUp: string;
+  /** For each `row`, these are run and then the expressions are stored. */
+  readonly statements: string;
+  readonly expressions: readonly string[];
+  readonly tearDown?: string;
 }
 
-export const returnedAt = ({ numbers, flags, others }: Returned, row: number): unknown =>
-  flags[row] === NO_FLAG ? (others?.[row] ?? numbers[row]) : flags[row] === 1;
+const bind = (i: number): string => `
+  const returned${i} = desk.returnedFor(${i}), numbers${i} = returned${i}.numbers, flags${i} = returned${i}.flags;`;
 
-const spare: { numbers: Float64Array; flags: Uint8Array }[] = [];
-
-/** Lends `count` of them to `use`. Making their arrays for each call would cost a short input more than its rows do. */
-export function withReturned<T>(count: number, use: (returned: Returned[]) => T): T {
-  const lent = [];
-  const returned: Returned[] = [];
-  for (let i = 0; i < count; i++) {
-    const arrays = spare.pop() ?? { numbers: new Float64Array(BLOCK_ROWS), flags: new Uint8Array(BLOCK_ROWS) };
-    lent.push(arrays);
-    returned.push({
-      numbers: arrays.numbers,
-      flags: arrays.flags.fill(NO_FLAG),
-      booleans: 0,
-      others: null,
-      strings: 0,
-    });
-  }
-  const result = use(returned);
-  spare.push(...lent);
-  return result;
-}
-
-/** Fills one `Returned` for each expression. False if a row's statements gave up, with `return false`. */
-export type BlockLoop<Given> = (
-  given: Given,
-  count: number,
-  returned: readonly Returned[],
-  fail?: (cause: unknown, row: number) => Error,
-) => boolean;
-
+// Until the loop has reported, its flags count as written.
 const declare = (i: number): string => `
-  const numbers${i} = returned[${i}].numbers, flags${i} = returned[${i}].flags;
-  if (returned[${i}].booleans > 0) flags${i}.fill(${NO_FLAG});
+  if (returned${i}.booleans > 0) flags${i}.fill(${NO_FLAG});
+  returned${i}.booleans = 1;
   let booleans${i} = 0, strings${i} = 0, others${i} = null;`;
 
-// Only a boolean passes `=== !!`. Unlike `typeof`, that test lets V8 store an inlined comparison with no branch.
+// Unlike `typeof value === 'boolean'`, ruling out the other types lets V8 store an inlined comparison with no branch.
+const isOther = (value: string): string =>
+  ['string', 'object', 'bigint', 'function', 'symbol'].map((type) => `typeof ${value} === '${type}'`).join(' || ');
+
 const store = (expression: string, i: number): string => `
   const value${i} = ${expression};
   if (typeof value${i} === 'number') {
     numbers${i}[row] = value${i};
   } else {
     numbers${i}[row] = NaN;
-    if (value${i} === !!value${i}) {
-      flags${i}[row] = value${i};
-      booleans${i}++;
-    } else if (value${i} != null) {
+    if (value${i} === null || value${i} === undefined) {
+    } else if (${isOther(`value${i}`)}) {
       (others${i} ??= new Array(count))[row] = value${i};
       if (typeof value${i} === 'string') strings${i}++;
+    } else {
+      flags${i}[row] = value${i};
+      booleans${i}++;
     }
   }`;
 
 const report = (i: number): string => `
-  returned[${i}].booleans = booleans${i};
-  returned[${i}].strings = strings${i};
-  returned[${i}].others = others${i};`;
+  returned${i}.booleans = booleans${i};
+  returned${i}.strings = strings${i};
+  returned${i}.others = others${i};`;
 
-/**
- * Compiles a loop that runs `setUp` once, then for each `row` runs `statements` and stores `expressions`, and at
- * last runs `tearDown`. Undefined where code generation is forbidden.
- */
-export function compileBlockLoop<Given>(
-  setUp: string,
-  statements: string,
-  expressions: readonly string[],
-  tearDown: string = '',
-): BlockLoop<Given> | undefined {
+/** Undefined where code generation is forbidden. */
+export function compileBlockLoop<Given>(desk: Desk, parts: LoopParts): BlockLoop<Given> | undefined {
+  const { constants = {}, setUp, statements, expressions, tearDown = '' } = parts;
   const each = (source: (i: number) => string): string => expressions.map((_, i) => source(i)).join('');
   const body = `
-    ${setUp} ${each(declare)}
-    let row = 0;
-    try {
-      for (; row < count; row++) { ${statements} ${expressions.map(store).join('')} }
-    } catch (cause) {
-      throw fail ? fail(cause, row) : cause;
-    }
-    ${each(report)} ${tearDown}
-    return true;`;
-  return generate<BlockLoop<Given>>(['given', 'count', 'returned', 'fail'], body);
+    const { ${Object.keys(constants).join()} } = constants; ${each(bind)}
+    return function loop(given, count, fail) {
+      ${setUp} ${each(declare)}
+      let row = 0;
+      try {
+        for (; row < count; row++) { ${statements} ${expressions.map(store).join('')} }
+      } catch (cause) {
+        throw fail ? fail(cause, row) : cause;
+      }
+      ${each(report)} ${tearDown}
+      return true;
+    };`;
+  return generate<(desk: Desk, constants: object) => BlockLoop<Given>>(['desk', 'constants'], body)?.(desk, constants);
 }

@@ -10,8 +10,7 @@ import {
 } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import type { Batch } from './batches.ts';
-import { returnedAt } from './block-loop.ts';
-import type { Returned } from './block-loop.ts';
+import type { Returned } from './desk.ts';
 import { checkSettled } from './callback.ts';
 import { allWhole } from './number-windows.ts';
 import { StringCollector } from './string-collector.ts';
@@ -66,11 +65,6 @@ export class Collector {
     }
   }
 
-  /** While all is numbers: where those of the next rows can be written in place, before they are added. */
-  room(start: number, count: number): Float64Array | undefined {
-    return this.kind === 'number' ? this.numbers!.subarray(start, start + count) : undefined;
-  }
-
   /** Whether the next rows, if they are strings, are best added as a batch. */
   takesBatches(): boolean {
     return this.kind === 'string' && this.text!.takesBatches();
@@ -86,13 +80,13 @@ export class Collector {
     const { numbers, flags, booleans, others, strings } = returned;
     // The first value decides the kind.
     for (let row = 0; row < count && this.kind === 'none'; row++) {
-      const value = returnedAt(returned, row);
+      const value = returned.at(row);
       if (value === value) this.widen(value);
     }
     if (this.kind === 'number' && !others && booleans === 0) {
       const block = numbers.length === count ? numbers : numbers.subarray(0, count);
       if (start > this.count) this.numbers!.fill(NaN, this.count, start);
-      if (numbers.buffer !== this.numbers!.buffer) this.numbers!.set(block, start);
+      this.numbers!.set(block, start);
       this.count = start + count;
       this.whole &&= allWhole(block);
     } else if (this.kind === 'boolean' && booleans === count) {
@@ -102,7 +96,7 @@ export class Collector {
       this.text!.pushAll(others as string[]);
       this.noteAllPresent(start, count);
     } else if (this.kind !== 'none') {
-      for (let row = 0; row < count; row++) this.set(start + row, returnedAt(returned, row));
+      for (let row = 0; row < count; row++) this.set(start + row, returned.at(row));
     }
   }
 

@@ -23,7 +23,7 @@ import {
 import type { Column, Positions, Text } from '@blockframe/core/kit';
 import { decodeBatch } from './batches.ts';
 import type { Batch } from './batches.ts';
-import { BLOCK_ROWS } from './block-loop.ts';
+import { BLOCK_ROWS } from './desk.ts';
 import { boundedCache } from './bounded-cache.ts';
 import { narrower } from './number-windows.ts';
 import type { Source } from './sources.ts';
@@ -133,8 +133,13 @@ function columnDecoders({ form, names, columns, length }: Inputs, source: Source
 }
 
 function readerOf<T>({ columns, length }: Inputs, decoders: readonly Decoder<T>[]): (start: number) => T[] {
-  return (start) =>
-    columns.map((column, i) => decoders[i](sliceColumn(column, start, Math.min(start + BLOCK_ROWS, length))));
+  return (start) => {
+    const end = Math.min(start + BLOCK_ROWS, length);
+    // Not `map`, whose arrays change their hidden class once it is optimised, and so undo the loop that reads them.
+    const block: T[] = [];
+    for (let i = 0; i < columns.length; i++) block.push(decoders[i](sliceColumn(columns[i], start, end)));
+    return block;
+  };
 }
 
 /** Decodes the block that begins at a row. It may overwrite the block before. */

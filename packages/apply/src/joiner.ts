@@ -1,7 +1,7 @@
 import { BATCH_UNITS, splitBatch } from './batches.ts';
 import type { Batch } from './batches.ts';
-import { BLOCK_ROWS } from './block-loop.ts';
-import type { Returned } from './block-loop.ts';
+import { BLOCK_ROWS } from './desk.ts';
+import type { Returned } from './desk.ts';
 
 /** The parts of a generated loop that join each `result` to the ones before, for as long as they are strings. */
 export const JOINING = {

@@ -17,8 +17,7 @@ import {
 } from '@blockframe/core/kit';
 import type { CastTarget, Column, Labels } from '@blockframe/core/kit';
 import type { Table } from '@blockframe/core';
-import { returnedAt } from './block-loop.ts';
-import type { Returned } from './block-loop.ts';
+import type { Returned } from './desk.ts';
 import { isThenable } from './callback.ts';
 import { Collector } from './collector.ts';
 import { splitRecords } from './split-records.ts';
@@ -111,7 +110,7 @@ export class Results {
     const { resultType } = this.shape;
     if (resultType === 'expand' && others && this.addRecords(start, others)) return;
     if (resultType === 'broadcast' || this.expands || (others && strings < count && hasObjects(others))) {
-      for (let i = 0; i < count; i++) this.set(start + i, returnedAt(returned, i));
+      for (let i = 0; i < count; i++) this.set(start + i, returned.at(i));
       return;
     }
     this.single.add(start, count, returned);
@@ -120,7 +119,7 @@ export class Results {
 
   /** Takes the fields of the records that the calls from `start` returned. */
   addFields(start: number, count: number, keys: readonly string[], fields: readonly Returned[]): void {
-    fields.forEach((field, place) => this.field(place, keys[place]).add(start, count, field));
+    keys.forEach((key, place) => this.field(place, key).add(start, count, fields[place]));
     this.expands = true;
   }
 

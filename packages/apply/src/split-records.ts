@@ -1,7 +1,9 @@
 import { literal } from '@blockframe/core/kit';
-import { compileBlockLoop, withReturned } from './block-loop.ts';
-import type { BlockLoop, Returned } from './block-loop.ts';
+import { compileBlockLoop } from './block-loop.ts';
+import type { BlockLoop } from './block-loop.ts';
 import { boundedCache } from './bounded-cache.ts';
+import { atDesk } from './desk.ts';
+import type { Returned } from './desk.ts';
 
 /** A loop with more fields than this is too long for V8 to optimise. */
 export const MOST_KEYS = 32;
@@ -32,12 +34,16 @@ export function splitRecords(
 ): boolean {
   const areLists = Array.isArray(records[0]);
   if (keys.length > MOST_KEYS || (areLists && keys.some((key, i) => key !== String(i)))) return false;
-  const compile = (): SplitLoop | undefined =>
-    compileBlockLoop('const { records, keys } = given;', areLists ? SAME_LENGTH : SAME_KEYS, fieldSources(keys));
-  const loop = cachedLoop(JSON.stringify([areLists, keys]), compile);
-  return withReturned(keys.length, (fields) => {
-    const isSplit = loop?.({ records, keys }, records.length, fields) ?? false;
-    if (isSplit) use(fields);
-    return isSplit;
+  return atDesk((desk) => {
+    const loop = cachedLoop(JSON.stringify([desk.depth, areLists, keys]), () =>
+      compileBlockLoop(desk, {
+        setUp: 'const { records, keys } = given;',
+        statements: areLists ? SAME_LENGTH : SAME_KEYS,
+        expressions: fieldSources(keys),
+      }),
+    );
+    if (!loop?.({ records, keys }, records.length)) return false;
+    use(desk.returned);
+    return true;
   });
 }

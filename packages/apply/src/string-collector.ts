@@ -2,7 +2,7 @@ import { columnFromValues, decodeText, isWellFormed, makeColumn, takeValues } fr
 import type { Column } from '@blockframe/core/kit';
 import { encodeBatch, encodeStrings, splitBatch } from './batches.ts';
 import type { Batch } from './batches.ts';
-import { BLOCK_ROWS } from './block-loop.ts';
+import { BLOCK_ROWS } from './desk.ts';
 import { TextWriter } from './text-writer.ts';
 
 /** With fewer rows, a dictionary saves too little. */
@@ -29,7 +29,7 @@ class Labels {
     for (let i = 0; i < strings.length; i++) {
       const text = strings[i];
       const { length } = text;
-      const hash = length && text.charCodeAt(0) * 29 + text.charCodeAt(length >> 1) * 7 + text.charCodeAt(length - 1);
+      const hash = length && text.charCodeAt(0) * 29 + text.charCodeAt(length - 1);
       const slot = (hash + 67 * length) & (SLOTS - 1);
       if (recent[slot] !== text || length === 0) {
         let code = codeOf.get(text);

@@ -97,6 +97,15 @@ test('a function may apply another, and short calls keep their answers once it i
   expect(sums.toArray()).toEqual(cycle([6, 8, true], 600));
 });
 
+test('a function may apply itself, to any depth, and may throw between booleans', () => {
+  const numbers = bf.series(Array.from({ length: 600 }, (_, i) => i));
+  const descend = (x: number, depth: number): number =>
+    x === 300 && depth > 0 ? x + numbers.apply(descend, { args: [depth - 1] }).get(300) : x;
+  expect(numbers.apply(descend, { args: [6] }).toArray()).toEqual(numbers.toArray().map((x) => (x === 300 ? 2100 : x)));
+  thrownBy(() => numbers.apply((x) => x < 599 || BigInt(0.5)));
+  expect(numbers.apply((x) => x || 'a').toArray()).toEqual(['a', ...numbers.toArray().slice(1)]);
+});
+
 test('pure and naAction change the calls and not the answer', () => {
   fc.assert(
     fc.property(columnCases(), fc.boolean(), fc.boolean(), (column, pure, ignore) => {

@@ -70,8 +70,8 @@ export interface Calls {
 }
 
 export interface OursFacts {
-  /** Whether the workload built a series or frame whose storage can be chosen. */
-  stored: boolean;
+  /** The identities of the series and frames that it built, whose storage can be chosen. */
+  built: number[];
   inputBytes: number;
 }
 

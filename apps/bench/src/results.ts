@@ -17,6 +17,8 @@ export interface Cost {
   /** One call in each of those variants. */
   callsMs: number;
   bytes: number;
+  /** The same for workloads that share their series and frames. */
+  tables?: string;
   peers: Record<string, { ms: number; setupMs: number }>;
 }
 

@@ -2,7 +2,7 @@ import * as aq from 'arquero';
 import { frame, series } from 'blockframe';
 import { describe, expect, it } from 'vitest';
 import { agree, digestOf } from '../src/digest.ts';
-import { allowanceFor, choicesAbove, choose, middleSize } from '../src/driver/sizes.ts';
+import { allowanceFor, choicesAbove, choose, middleSize, withSharedSetup } from '../src/driver/sizes.ts';
 import { shared, shareInputs } from '../src/recent.ts';
 import { growth, slowerThanBaseline } from '../src/report/findings.ts';
 import { report } from '../src/report/report.ts';
@@ -65,6 +65,15 @@ describe('the sizes of a sweep', () => {
   it('leaves out a slow peer, but never the best', () => {
     expect(choicesAbove(1e5, cost).map(({ without }) => without)).toEqual([[], ['arquero']]);
     expect(choicesAbove(1e5, { ...cost, peers: { arquero: peers.arquero } })[1].without).toEqual([]);
+  });
+
+  it('spreads the building of a table over the workloads that share it', () => {
+    const costs = [
+      ['a', 90],
+      ['a', 10],
+      ['b', 7],
+    ].map(([tables, setupMs]) => ({ ...cost, tables, setupMs }));
+    expect(costs.map((each) => withSharedSetup(each, costs).setupMs)).toEqual([50, 50, 7]);
   });
 
   it('stops short of gigabytes', () => {

@@ -17,6 +17,19 @@ const CALLS = 5;
 /** What a workload takes at the least, in collections and in repeating fast calls. */
 const LEAST_MS = 200;
 
+/** The first workload to use a table pays for building it. This gives a workload its share of that. */
+export function withSharedSetup(cost: Cost, all: readonly Cost[]): Cost {
+  const sharing = all.filter(({ tables }) => tables !== undefined && tables === cost.tables);
+  if (sharing.length === 0) return cost;
+  const mean = (setupOf: (other: Cost) => number): number =>
+    sharing.reduce((sum, other) => sum + setupOf(other), 0) / sharing.length;
+  const peers = Object.entries(cost.peers).map(([name, { ms }]) => [
+    name,
+    { ms, setupMs: mean(({ peers }) => peers[name]?.setupMs ?? 0) },
+  ]);
+  return { ...cost, setupMs: mean(({ setupMs }) => setupMs), peers: Object.fromEntries(peers) };
+}
+
 export interface Choice {
   rows: number;
   predictedMs: number;

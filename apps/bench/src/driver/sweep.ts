@@ -2,7 +2,7 @@ import type { Description, Effort } from '../protocol.ts';
 import { formatTime, sizeName } from '../report/format.ts';
 import { isMeasured } from '../results.ts';
 import type { Measured, Result } from '../results.ts';
-import { allowanceFor, choicesAbove, choose, LARGE, MIDDLE, middleSize, SMALL } from './sizes.ts';
+import { allowanceFor, choicesAbove, choose, LARGE, MIDDLE, middleSize, SMALL, withSharedSetup } from './sizes.ts';
 import type { Choice } from './sizes.ts';
 import type { Plan, Topic } from './topic.ts';
 
@@ -88,12 +88,13 @@ interface Candidate {
 async function runLargeStage(sweep: Sweep): Promise<void> {
   const stage = sizeName(LARGE);
   const done = sweep.results.filter((result) => result.stage === stage && isMeasured(result));
+  const costs = sweep.results.filter(isMeasured).flatMap((old) => (old.stage === sizeName(MIDDLE) && old.cost) || []);
   let waiting: Candidate[] = sweep.results
     .filter(isMeasured)
     .filter((result) => result.stage === sizeName(MIDDLE) && result.cost)
     .filter(({ topic, workload }) => !done.some((old) => old.topic === topic && old.workload === workload))
     .filter((middle) => sweep.topics.some((topic) => isOf(topic, middle)))
-    .map((middle) => ({ middle, choices: choicesAbove(middle.rows, middle.cost!) }));
+    .map((middle) => ({ middle, choices: choicesAbove(middle.rows, withSharedSetup(middle.cost!, costs)) }));
   // Large sizes miss the caches, so the predictions start out scaled up, and then by how they have fared.
   let [spentMs, predictedMs] = [15_000, 10_000];
 

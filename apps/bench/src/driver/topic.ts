@@ -105,6 +105,7 @@ export class Topic {
     const cost: Cost = {
       setupMs: 0,
       callsMs: 0,
+      tables: baseline.built.length > 0 ? `${this.name} ${baseline.built.join()}` : undefined,
       bytes: baseline.inputBytes + (baseline.peakBytes ?? 0),
       peers: Object.fromEntries(peers.map(({ peer, ms, setupMs }) => [peer, { ms, setupMs }])),
     };
@@ -126,7 +127,7 @@ export class Topic {
 
     const results: Result[] = [];
     for (const runner of this.runners) {
-      for (const storage of baseline.stored ? storages : storages.slice(0, 1)) {
+      for (const storage of baseline.built.length > 0 ? storages : storages.slice(0, 1)) {
         const crossed = runner !== host && storage !== storages[0];
         if (crossed && plan.narrow) continue;
         try {

@@ -1,6 +1,6 @@
 import { frame, series } from 'blockframe';
 import type { Calls, Description, InputFile, Storage, Subject } from '../protocol.ts';
-import { shared, shareInputs } from '../recent.ts';
+import { identityOf, shared, shareInputs } from '../recent.ts';
 import type { Builders, Inputs, Workload } from '../workload.ts';
 import { timePlain } from './plain.ts';
 import { time } from './timing.ts';
@@ -12,7 +12,7 @@ export interface Platform {
   save?(name: string, value: unknown, folder: string): InputFile;
 }
 
-function build(kind: keyof Builders, storage: Storage | undefined, ...args: unknown[]): unknown {
+function build(kind: keyof Builders, storage: Storage | undefined, ...args: unknown[]): object {
   const built = ({ series, frame }[kind] as (...args: unknown[]) => ReturnType<typeof series>)(...args);
   return storage ? built.asStorage(storage) : built;
 }
@@ -50,13 +50,16 @@ export function callsOn(workloads: readonly Workload[], platform: Platform): Cal
     },
     async ours(request) {
       const work = find(request);
-      let [stored, preparing] = [false, true];
+      const built: number[] = [];
+      let preparing = true;
       const builder =
         (kind: keyof Builders) =>
         (...args: unknown[]): unknown => {
-          stored = true;
           // A timed call must build its frame every time.
-          return (preparing ? buildShared : build)(kind, request.storage, ...args);
+          if (!preparing) return build(kind, request.storage, ...args);
+          const table = buildShared(kind, request.storage, ...args);
+          built.push(identityOf(table));
+          return table;
         };
       const builders = { series: builder('series'), frame: builder('frame') } as Builders;
       const prepare = async (): Promise<() => unknown> => {
@@ -66,7 +69,7 @@ export function callsOn(workloads: readonly Workload[], platform: Platform): Cal
       };
       const timing = await time(prepare, work.compare, request, platform.watchMemory);
       const inputBytes = Object.values(inputsOf(request)).reduce((sum: number, value) => sum + bytesOf(value), 0);
-      return { ...timing, stored, inputBytes };
+      return { ...timing, built, inputBytes };
     },
     peer(request) {
       const work = find(request);

@@ -9,6 +9,11 @@ export type WatchMemory = () => () => number;
 const BATCH_MS = 2;
 const ENOUGH_SAMPLES = 6;
 
+/** 16 MB of pages. */
+const MANY_FAULTS = 4096;
+const MOST_SETTLING_CALLS = 12;
+const MOST_SETTLING_MS = 600;
+
 /** Holds each result, so that the compiler cannot drop the call. */
 export let sink: unknown;
 
@@ -29,6 +34,18 @@ function collect(rows: number): void {
 export function warmMedian(samples: readonly number[]): number {
   const later = samples.slice(samples.length >> 1).sort((a, b) => a - b);
   return later[(later.length - 1) >> 1];
+}
+
+const pageFaults = (): number => globalThis.process?.resourceUsage().minorPageFault ?? 0;
+
+/** Large results take fresh pages until the collector has freed some, which may be many calls on. */
+async function settle(call: Prepared, firstMs: number, faults: number): Promise<void> {
+  const end = performance.now() + MOST_SETTLING_MS - firstMs;
+  for (let calls = 0; faults > MANY_FAULTS && calls < MOST_SETTLING_CALLS && performance.now() < end; calls++) {
+    const before = pageFaults();
+    sink = await call();
+    faults = pageFaults() - before;
+  }
 }
 
 async function sample(call: Prepared, awaited: boolean, firstMs: number, effort: Effort): Promise<number[]> {
@@ -61,17 +78,20 @@ export async function time(
   const preparedMs = performance.now() - begun;
   collect(rows);
   const risen = watchMemory?.();
+  const faultsBefore = pageFaults();
   const start = performance.now();
   sink = call();
   const awaited = sink instanceof Promise;
   sink = await sink;
   const firstMs = performance.now() - start;
+  const faults = pageFaults() - faultsBefore;
   const peakBytes = risen?.();
   const digesting = performance.now();
   const digest = digestOf(sink, compare, effort.digestRows);
   const setupMs = preparedMs + performance.now() - digesting;
   sink = undefined;
   collect(rows);
+  if (effort.least > 0) await settle(call, firstMs, faults);
   const samples = await sample(call, awaited, firstMs, effort);
   return { ms: samples.length > 0 ? warmMedian(samples) : firstMs, firstMs, peakBytes, digest, setupMs };
 }

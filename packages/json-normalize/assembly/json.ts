@@ -1,12 +1,14 @@
 // A SIMD short cut for documents made of what the plain scanner has already seen. It knows keys and texts only
-// from a cache that the scanner fills, so a hit needs no validation. A value that it cannot settle is deferred
-// to the scanner, and a document with anything else in it is left to the scanner whole.
+// from a cache that the scanner fills, so a hit needs no validation. Numbers, and texts that do not repeat, it checks
+// itself. A value that it cannot settle is deferred to the scanner, and a document with anything else in it is left
+// to the scanner whole.
 // Every pointer is an address in the workspace that src/text/workspace.ts lays out.
 
 const SPACE: u32 = 32;
 const QUOTE: u32 = 34;
 const COMMA: u32 = 44;
 const MINUS: u32 = 45;
+const POINT: u32 = 46;
 const ZERO: u32 = 48;
 const COLON: u32 = 58;
 const OPEN_LIST: u32 = 91;
@@ -18,10 +20,17 @@ const CLOSE_OBJECT: u32 = 125;
 const NULL = 0;
 const BOOL = 1;
 const SHORT = 2;
+const LONG = 4;
+const DECIMAL = 10;
+const STRING = 11;
+const SHORT_DIGITS: usize = 9;
+/** Any integer of this many digits is safe. */
+const SAFE_DIGITS: usize = 15;
 
 // Flags of a path.
 const OPENS = 1;
 const HAS_LIST_MODES = 2;
+const TEXTS_DIFFER = 4;
 
 /** Sixteen bytes of ones and sixteen of zeros: a load from within them masks any length. */
 const MASKS: usize = 1024;
@@ -46,6 +55,9 @@ let cell: usize = 0;
 /** For each deferred value: its cell, its start, its end and its document. */
 let deferral: usize = 0;
 let deferralsEnd: usize = 0;
+/** The texts of the values that the pool must keep, end to end; and for each, its cell and its end. */
+let keptText: usize = 0;
+let keptPiece: usize = 0;
 
 /** Forgets every key and text. */
 export function reset(pathsAt: usize, slotsAt: usize, arenaAt: usize, randomSeed: u32): void {
@@ -127,12 +139,35 @@ class Step {
     cell += 8;
   }
 
+  /** The cell's payload is left to the caller, who gives the text its place in the pool. */
+  @inline
+  static keep(tag: i32, start: usize, size: usize): void {
+    for (let done: usize = 0; done < size; done += 16) v128.store(keptText + done, v128.load(start + done));
+    keptText += size;
+    store<u32>(keptPiece, cell);
+    store<u32>(keptPiece, keptText, 4);
+    keptPiece += 8;
+    Step.push(tag, 0);
+  }
+
+  /** How many of eight bytes, each less the digit zero, are digits before the first that is not. */
+  @inline
+  static digitsIn(word: u64): usize {
+    return <usize>(ctz(((word + 0x7676767676767676) | word) & 0x8080808080808080) >> 3);
+  }
+
+  @inline
+  static digitsEnd(at: usize): usize {
+    for (let count: usize = 8; count === 8; at += count) count = Step.digitsIn(load<u64>(at) ^ 0x3030303030303030);
+    return at;
+  }
+
   /** Takes an integer of up to eight digits, all at once, and returns its end; or returns 0. */
   @inline
   static takeInteger(start: usize, negative: i32, tag: i32): usize {
     const first = start + negative;
     const word = load<u64>(first) ^ 0x3030303030303030;
-    const count = <usize>(ctz(((word + 0x7676767676767676) | word) & 0x8080808080808080) >> 3);
+    const count = Step.digitsIn(word);
     const padded = (<i32>((word & 0xff) === 0)) & (<i32>(count + negative > 1));
     if (padded | (<i32>(count === 0)) | (<i32>!Step.endsValue(load<u8>(first + count)))) return 0;
     const digits = word << (64 - 8 * <u64>count);
@@ -197,6 +232,40 @@ function nestedEnd(at: usize, end: usize): usize {
   return end;
 }
 
+/** Takes a decimal with no exponent, or a safe integer of nine digits or more, and returns its end; or returns 0. */
+function takeNumber(start: usize, negative: i32, tag: i32): usize {
+  const first = start + negative;
+  const whole = Step.digitsEnd(first);
+  const digits = whole - first;
+  const stop = load<u8>(whole) === POINT ? Step.digitsEnd(whole + 1) : whole;
+  if (digits === 0 || (digits > 1 && load<u8>(first) === ZERO) || stop === whole + 1) return 0;
+  if (!Step.endsValue(load<u8>(stop))) return 0;
+  if (stop > whole) Step.keep(tag | DECIMAL, start, stop - start);
+  else if (digits < SHORT_DIGITS || digits > SAFE_DIGITS) return 0;
+  else if (digits > SHORT_DIGITS) Step.keep(tag | (LONG + negative), start, stop - start);
+  else {
+    let value = 0;
+    for (let at = first; at < stop; at++) value = 10 * value + load<u8>(at) - ZERO;
+    Step.push(tag | (SHORT + negative), negative ? -value : value);
+  }
+  return stop;
+}
+
+/** Takes a string with no escape, and returns its end; or returns 0. */
+function takePlainString(start: usize, tag: i32): usize {
+  // The zero that ends the window stops this too.
+  let at = start + 1;
+  let stops = 0;
+  for (; stops === 0; at += stops === 0 ? 16 : ctz(stops)) {
+    const bytes = v128.load(at);
+    const marks = v128.or(i8x16.eq(bytes, v128.load(QUOTES)), i8x16.eq(bytes, v128.load(BACKSLASHES)));
+    stops = i8x16.bitmask(v128.or(marks, i8x16.lt_u(bytes, i8x16.splat(<i8>SPACE))));
+  }
+  if (load<u8>(at) !== QUOTE) return 0;
+  Step.keep(tag | STRING, start + 1, at - start - 1);
+  return at + 1;
+}
+
 /** Takes or defers any other value and returns its end; or returns 0. */
 function takeValue(start: usize, end: usize, tag: i32): usize {
   const word = load<u32>(start);
@@ -220,6 +289,7 @@ function takeValue(start: usize, end: usize, tag: i32): usize {
     return start + 5;
   } else {
     if (byte === MINUS && (stop = Step.takeInteger(start, 1, tag)) !== 0) return stop;
+    if ((stop = takeNumber(start, <i32>(byte === MINUS), tag)) !== 0) return stop;
     for (stop = start; !Step.endsValue(load<u8>(stop));) stop++;
   }
   if (deferral === deferralsEnd) return 0;
@@ -251,7 +321,10 @@ function takeObject(at: usize, end: usize, parent: i32): usize {
     if (at === 0) {
       const flags = load<i32>(path, 8);
       if (byte === OPEN_OBJECT && flags & OPENS) at = takeObject(start, end, id);
-      else if (tag >= 0 && !(byte === OPEN_LIST && flags & HAS_LIST_MODES)) at = takeValue(start, end, tag);
+      else if (tag >= 0 && !(byte === OPEN_LIST && flags & HAS_LIST_MODES)) {
+        if (flags & TEXTS_DIFFER && byte === QUOTE) at = takePlainString(start, tag);
+        if (at === 0) at = takeValue(start, end, tag);
+      }
       if (at === 0) break;
     }
     at = Step.token(at);
@@ -265,7 +338,8 @@ function takeObject(at: usize, end: usize, parent: i32): usize {
 /**
  * Takes up to `count` documents and returns how many. Each has a start and an end at `bounds`, `stride` bytes
  * apart, to which `shift` is added. `rowEnds` gets `used` plus the numbers written to `cells` so far. `state`
- * gets the count of deferred values, the stamp of the first document, and whether one was left to the scanner.
+ * gets the count of deferred values, the stamp of the first document, whether one was left to the scanner, and the
+ * count of `pieces`.
  */
 export function take(
   bounds: usize,
@@ -277,8 +351,12 @@ export function take(
   rowEnds: usize,
   deferrals: usize,
   mostDeferrals: usize,
+  texts: usize,
+  pieces: usize,
   state: usize,
 ): i32 {
+  keptText = texts;
+  keptPiece = pieces;
   cell = cells;
   deferral = deferrals;
   deferralsEnd = deferrals + 16 * mostDeferrals;
@@ -298,5 +376,6 @@ export function take(
   }
   store<u32>(state, (kept - deferrals) >> 4);
   store<i32>(state, refused, 8);
+  store<u32>(state, (keptPiece - pieces) >> 3, 12);
   return taken;
 }

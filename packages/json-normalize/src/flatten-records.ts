@@ -1,9 +1,11 @@
 import { columnFromValues, isMissing, isRecord, presenceFromRows, spreadColumn } from '@blockframe/core/kit';
+import type { Column } from '@blockframe/core/kit';
 import { reduceList } from './lists.ts';
 import type { FlattenSettings } from './options.ts';
 import { PathTree } from './paths.ts';
 import type { FlatColumns, Path } from './paths.ts';
 import { arrangeFields } from './schema.ts';
+import { grown } from './text/pool.ts';
 import type { JsonShape } from './text/spans.ts';
 import { MAX_DEPTH, tooDeep } from './text/syntax.ts';
 
@@ -12,11 +14,28 @@ export function shapeOfValue(value: unknown): JsonShape {
   return Array.isArray(value) ? 'list' : isRecord(value) ? 'object' : 'scalar';
 }
 
+/** The values of one field that are not gaps, and their rows. */
+class FieldValues {
+  readonly values: unknown[] = [];
+  private rows: Int32Array = new Int32Array(16);
+
+  add(value: unknown, row: number): void {
+    const count = this.values.length;
+    if (count === this.rows.length) this.rows = grown(this.rows, 8 * count);
+    this.rows[count] = row;
+    this.values[count] = value;
+  }
+
+  toColumn(length: number): Column {
+    const { values, rows } = this;
+    return spreadColumn(columnFromValues(values), presenceFromRows(rows.subarray(0, values.length), length));
+  }
+}
+
 /** Turns JavaScript records, one a row, into columns. What is wrong with one is thrown as a Fault. */
 export class RecordFlattener {
   private readonly tree: PathTree;
-  private readonly values: unknown[][] = [];
-  private readonly rows: number[][] = [];
+  private readonly byField: FieldValues[] = [];
   private length = 0;
 
   constructor(settings: FlattenSettings) {
@@ -71,23 +90,15 @@ export class RecordFlattener {
 
   private push(value: unknown, path: Path): void {
     const { id } = this.tree.claim(path);
-    if (id === this.values.length) {
-      this.values.push([]);
-      this.rows.push([]);
-    }
-    if (value == null || value !== value) return;
-    this.values[id].push(value);
-    this.rows[id].push(this.length);
+    if (id === this.byField.length) this.byField.push(new FieldValues());
+    if (value != null && value === value) this.byField[id].add(value, this.length);
   }
 
   finish(): FlatColumns {
-    const { values, rows, length } = this;
+    const { byField, length } = this;
     this.tree.checkNamedLists();
-    const fields = arrangeFields(this.tree.fields, ({ id }) => values[id].length === 0);
-    const columns = fields.map(({ id }) => {
-      const presence = rows[id].length === length ? null : presenceFromRows(new Int32Array(rows[id]), length);
-      return spreadColumn(columnFromValues(values[id]), presence);
-    });
+    const fields = arrangeFields(this.tree.fields, ({ id }) => byField[id].values.length === 0);
+    const columns = fields.map(({ id }) => byField[id].toColumn(length));
     return { names: fields.map(({ name }) => name), columns, length };
   }
 }

@@ -1,4 +1,5 @@
 import { createEngine } from '@blockframe/core';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonNormalizePlugin } from '../src/index.ts';
 import { sharedWorkspace } from '../src/text/workspace.ts';
@@ -34,6 +35,12 @@ test('a callback may flatten other JSON in the middle of a call', () => {
 test.each([
   ['{"a":01}', 'BAD_JSON'],
   ['{"a":-}', 'BAD_JSON'],
+  ['{"a":1.}', 'BAD_JSON'],
+  ['{"a":.5}', 'BAD_JSON'],
+  ['{"a":-.5}', 'BAD_JSON'],
+  ['{"a":01.5}', 'BAD_JSON'],
+  ['{"a":1.5.5}', 'BAD_JSON'],
+  ['{"a":0123456789}', 'BAD_JSON'],
   ['{"a":1,}', 'BAD_JSON'],
   ['{"a":truer}', 'BAD_JSON'],
   ['{"a":[1 2]}', 'BAD_JSON'],
@@ -43,4 +50,29 @@ test.each([
 ])('%s is refused after many familiar documents', (text, code) => {
   const familiar = Array.from({ length: 6000 }, (_, i) => (i % 2 ? '{"a":1,"b":{"c":2}}' : '{"a":[1],"b.c":1}'));
   expect(errorOf(() => jsonNormalize(series([...familiar, text, '{"a":1}'])))).toMatchObject({ code, row: 6000 });
+});
+
+test('numbers of every length and spelling read as the scanner alone reads them', () => {
+  const number = fc.stringMatching(/^-?(0|[1-9]\d{0,3}|[1-9]\d{7,10}|[1-9]\d{13,17})(\.\d{1,20})?(e-?\d)?$/);
+  const filler = Array.from({ length: 40 }, () => `{"a":null,"b":null,"pad":"${'x'.repeat(1000)}"}`);
+  fc.assert(
+    fc.property(fc.array(number, { minLength: 1, maxLength: 6 }), (numbers) => {
+      // The bracket in a string makes the kernel's guess fail, after which the later rows are taken again.
+      const texts = numbers.map((text, i) => `{"a":${text},"b":${i === 2 ? '["]"]' : '[]'}}`);
+      const alone = jsonNormalize(series(texts)).col('a');
+      const after = jsonNormalize(series([...filler, ...texts])).col('a');
+      expect([after.dtype, after.toArray().slice(filler.length)]).toEqual([alone.dtype, alone.toArray()]);
+    }),
+    { numRuns: 300 },
+  );
+});
+
+test('texts that never repeat keep their escapes, and refuse a control character', () => {
+  const endings = ['', 'é杉', '"', '\\', '\n', 'x'.repeat(45)];
+  const ids = Array.from({ length: 9000 }, (_, i) => (i % 1000 === 999 ? '' : `${i}${endings[i % 6]}`));
+  const texts = ids.map((id) => JSON.stringify({ id }));
+  expect(jsonNormalize(series(texts)).col('id').toArray()).toEqual(ids);
+  for (const bad of ['{"id":"a\tb"}', '{"id":"open}']) {
+    expect(errorOf(() => jsonNormalize(series([...texts, bad, '{"id":"z"}'])))).toMatchObject({ row: 9000 });
+  }
 });

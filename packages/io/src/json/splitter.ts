@@ -41,6 +41,29 @@ export interface SplitOptions {
   layout?: JsonLayout;
 }
 
+class BoundsList {
+  private numbers = new Float64Array(6);
+  private used = 0;
+
+  /** It grows by how many documents like those so far would fill `total` bytes, and at most 64 times. */
+  add(start: number, end: number, line: number, total: number): void {
+    const { used } = this;
+    if (used === this.numbers.length) {
+      const longer = new Float64Array(used * Math.min(Math.ceil(total / end) + 1, 64));
+      longer.set(this.numbers);
+      this.numbers = longer;
+    }
+    this.numbers[used] = start;
+    this.numbers[used + 1] = end;
+    this.numbers[used + 2] = line;
+    this.used = used + 3;
+  }
+
+  finish(): Float64Array {
+    return this.numbers.subarray(0, this.used);
+  }
+}
+
 /**
  * Cuts a stream of UTF-8 into blocks of whole documents. It follows only quotes and brackets: the reader of a
  * block checks the grammar, so that one malformed document can be set aside.
@@ -76,12 +99,14 @@ export class JsonSplitter {
     const bytes = joinBytes(this.pending);
     const layout = (this.layout ??= layoutOf(bytes, lines));
     const { line, rows } = this;
-    const bounds: number[] = [];
-    let used = this.split(new JsonSource(bytes), last, bounds);
+    const found = new BoundsList();
+    let used = this.split(new JsonSource(bytes), last, found);
+    let bounds = found.finish();
     const lone = layout !== 'list' && rows === 0 && bounds.length === 3;
     if (lone && !last) {
       // Whether another document follows decides how this one is read.
-      bounds.length = used = 0;
+      bounds = new Float64Array(0);
+      used = 0;
       this.line = line;
     }
     checkUtf8(bytes.subarray(0, used), file, line);
@@ -103,7 +128,7 @@ export class JsonSplitter {
       const only = lone && !lines && first === OPEN_OBJECT;
       yield {
         bytes: bytes.subarray(0, used),
-        bounds: new Float64Array(bounds),
+        bounds,
         firstRow: rows,
         bare: this.bare,
         only,
@@ -129,7 +154,7 @@ export class JsonSplitter {
   }
 
   /** Adds the bounds of each whole document, and returns how many bytes need not be seen again. */
-  private split(source: JsonSource, last: boolean, bounds: number[]): number {
+  private split(source: JsonSource, last: boolean, bounds: BoundsList): number {
     const { bytes, length } = source;
     const { layout } = this;
     for (let at = 0; ;) {
@@ -148,7 +173,7 @@ export class JsonSplitter {
       }
       const end = layout === 'lines' ? this.recordEnd(source, at) : this.valueEnd(source, at, layout === 'list');
       if (end === length && !last) return at;
-      bounds.push(at, end, this.line);
+      bounds.add(at, end, this.line, length);
       this.line += this.breaks;
       at = end;
       if (layout === 'list' && end < length) this.list = bytes[at++] === COMMA ? 'after a comma' : 'closed';
@@ -227,7 +252,7 @@ function quotesIn(word: number): number {
   return ~(((others & 0x7f7f7f7f) + 0x7f7f7f7f) | others) & 0x80808080;
 }
 
-function findOversize(bounds: readonly number[], limit: number): number {
+function findOversize(bounds: Float64Array, limit: number): number {
   for (let at = 0; at < bounds.length; at += 3) if (bounds[at + 1] - bounds[at] > limit) return at;
   return -1;
 }

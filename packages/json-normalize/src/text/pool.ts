@@ -76,17 +76,23 @@ export class Pool {
     return this.offsets[this.count];
   }
 
+  /** Makes room for more pieces, of `size` bytes in all. */
+  reserve(pieces: number, size: number): void {
+    const { used, count, offsets } = this;
+    if (used + size > this.bytes.length) {
+      const longer = new Uint8Array(Math.max(used + size, Math.min(4 * used, used + 2 ** 27)));
+      longer.set(this.bytes.subarray(0, used));
+      this.bytes = longer;
+      this.view = new DataView(longer.buffer);
+    }
+    if (count + pieces >= offsets.length) this.offsets = grown(offsets, 4 * offsets.length + pieces);
+  }
+
   /** Adds a piece. */
   push(from: DataView, start: number, end: number): number {
     const { used } = this;
     const size = end - start;
-    if (used + size > this.bytes.length) {
-      const longer = new Uint8Array(Math.max(used + size, Math.min(4 * used, used + 2 ** 27)));
-      longer.set(this.bytes);
-      this.bytes = longer;
-      this.view = new DataView(longer.buffer);
-    }
-    if (this.count + 1 === this.offsets.length) this.offsets = grown(this.offsets, 4 * this.offsets.length);
+    this.reserve(1, size);
     copyBytes(this.view, used, from, start, size);
     this.offsets[++this.count] = used + size;
     return this.count - 1;

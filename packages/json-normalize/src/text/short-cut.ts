@@ -98,7 +98,7 @@ export class ShortCut {
     const { paths } = this.workspace;
     paths[4 * id] = 0;
     paths[4 * id + 1] = field?.paths.length === 1 ? field.id << KIND_BITS : -1;
-    paths[4 * id + 2] = +(opens && depth < MAX_DEPTH) | (lists ? 2 : 0);
+    paths[4 * id + 2] = +(opens && depth < MAX_DEPTH) | (lists ? 2 : 0) | (field?.interned === false ? 4 : 0);
   }
 
   /** Copies in the documents from `first` that fit a window, and returns whether any does. */
@@ -125,7 +125,7 @@ export class ShortCut {
   }
 
   private run({ source, stride }: Documents, first: number, count: number): number {
-    const { kernels, bounds, cells, rowEnds, deferrals, state } = this.workspace;
+    const { kernels, bounds, cells, rowEnds, deferrals, texts, pieces, state } = this.workspace;
     const { tape } = this.scanner;
     const { used } = tape;
     let taken = kernels.take(
@@ -138,6 +138,8 @@ export class ShortCut {
       rowEnds.byteOffset,
       deferrals.byteOffset,
       MOST_DEFERRALS,
+      texts.byteOffset,
+      pieces.byteOffset,
       state.byteOffset,
     );
     if (taken === 0) return 0;
@@ -150,7 +152,28 @@ export class ShortCut {
       break;
     }
     tape.endRows(rowEnds.subarray(0, taken));
+    this.keepPieces(used);
     return taken;
+  }
+
+  /** Moves to the pool the texts that the kernel kept for the rows that stand, whose cells start at `first`. */
+  private keepPieces(first: number): void {
+    const { cells, used, pool } = this.scanner.tape;
+    const { texts, pieces, state, cells: written } = this.workspace;
+    const toCell = first - written.byteOffset / 4;
+    let count = state[3];
+    while (count > 0 && toCell + pieces[2 * count - 2] / 4 >= used) count--;
+    if (count === 0) return;
+    const size = pieces[2 * count - 1] - texts.byteOffset;
+    pool.reserve(count, size);
+    pool.bytes.set(texts.subarray(0, size), pool.used);
+    const { offsets, count: firstId } = pool;
+    const toOffset = pool.used - texts.byteOffset;
+    for (let i = 0; i < count; i++) {
+      cells[toCell + (pieces[2 * i] >> 2) + 1] = firstId + i;
+      offsets[firstId + i + 1] = toOffset + pieces[2 * i + 1];
+    }
+    pool.count += count;
   }
 
   /** Has the scanner write a deferred value over the tape's next cell. False if it is not what the kernel guessed. */
@@ -166,6 +189,7 @@ export class ShortCut {
       if (fault instanceof Fault) return false;
       throw fault;
     }
+    if (!field.interned) this.describe(field.paths[0]);
     const likely = (cells[used] & KIND_MASK) >= STRING && (cells[used + 1] < fresh || field.distinctTexts < FEW_TEXTS);
     const { kernels, arena } = this.workspace;
     if (likely && end - start <= MOST_TEXT_BYTES && this.free < arena.byteOffset + VALUE_SHARE * arena.length) {

@@ -15,6 +15,8 @@ interface Kernels {
     rowEnds: number,
     deferrals: number,
     mostDeferrals: number,
+    texts: number,
+    pieces: number,
     state: number,
   ): number;
 }
@@ -37,6 +39,8 @@ export interface Workspace {
   readonly cells: Int32Array;
   readonly rowEnds: Int32Array;
   readonly deferrals: Int32Array;
+  readonly texts: Uint8Array;
+  readonly pieces: Int32Array;
   readonly paths: Int32Array;
   readonly slots: Int32Array;
   readonly arena: Uint8Array;
@@ -48,7 +52,7 @@ export interface Workspace {
 const RESERVED = 1 << 12;
 /** Vector loads run past the end of their data. */
 const SLACK = 64;
-const MEMORY_BYTES = 3 << 20;
+const MEMORY_BYTES = 7 << 19;
 
 function createWorkspace(): Workspace | null {
   const memory = createWasmMemory(MEMORY_BYTES);
@@ -68,6 +72,8 @@ function createWorkspace(): Workspace | null {
     cells: words(WINDOW_BYTES / 2),
     rowEnds: words(WINDOW_ROWS),
     deferrals: words(4 * MOST_DEFERRALS),
+    texts: bytes(WINDOW_BYTES),
+    pieces: words(WINDOW_BYTES / 2),
     paths: words(4 * MOST_PATHS),
     slots: words(1 << 16),
     arena: bytes(MEMORY_BYTES - used - SLACK),

@@ -2,6 +2,7 @@
 import { decodeUtf8, isWellFormed } from '@blockframe/core/kit';
 import type { Text } from '@blockframe/core/kit';
 import { BLOCK_ROWS } from './desk.ts';
+import { codePointCounts } from './text-bytes.ts';
 import type { TextWriter } from './text-writer.ts';
 
 /** Up to a block of strings as one. String `i` runs from `bounds[i] - bounds[0]` up to the next. */
@@ -16,13 +17,18 @@ export const BATCH_UNITS = 60_000;
 export const splitBatch = ({ text, bounds }: Batch): string[] =>
   Array.from(bounds.subarray(1), (end, i) => text.substring(bounds[i] - bounds[0], end - bounds[0]));
 
-/** Undefined unless the text is short and ASCII, whose bytes and units are the same. */
-export function decodeBatch({ chunks }: Text): Batch | undefined {
-  const [{ bytes, offsets: bounds }] = chunks;
-  const size = bounds[bounds.length - 1] - bounds[0];
-  if (chunks.length > 1 || size > 2 * BATCH_UNITS) return undefined;
-  const text = decodeUtf8(bytes, bounds[0], bounds[0] + size);
-  return text.length === size ? { text, bounds } : undefined;
+/** Undefined if the text is long, or has a character that takes two UTF-16 units. */
+export function decodeBatch(values: Text): Batch | undefined {
+  const [{ bytes, offsets }] = values.chunks;
+  const size = offsets[offsets.length - 1] - offsets[0];
+  if (values.chunks.length > 1 || size > 2 * BATCH_UNITS) return undefined;
+  const text = decodeUtf8(bytes, offsets[0], offsets[0] + size);
+  if (text.length === size) return { text, bounds: offsets };
+  const counts = codePointCounts(values);
+  if (!counts) return undefined;
+  const bounds = new Int32Array(offsets.length);
+  for (let i = 0; i < counts.length; i++) bounds[i + 1] = bounds[i] + counts[i];
+  return bounds[counts.length] === text.length ? { text, bounds } : undefined;
 }
 
 const encoder = /* @__PURE__ */ new TextEncoder();

@@ -12,7 +12,7 @@ import {
   toDictionary,
   toSparse,
 } from '@blockframe/core/kit';
-import type { Column, Distinct } from '@blockframe/core/kit';
+import type { Column, Distinct, Positions } from '@blockframe/core/kit';
 import { callbackError, checkArgs } from './callback.ts';
 import type { Callback } from './callback.ts';
 import { rawInputs, recordInputs, valueInputs } from './inputs.ts';
@@ -40,7 +40,7 @@ function sharedCalls({ codes, presence, length }: Column): Distinct {
 }
 
 /** Repeats results by position. Text becomes a dictionary, so that its bytes are not repeated. */
-export const repeatResults = (results: Column, positions: Int32Array): Column =>
+export const repeatResults = (results: Column, positions: Positions): Column =>
   takeColumn(layoutOf(results) === 'text' ? toDictionary(results) : results, positions);
 
 export function valueJob(

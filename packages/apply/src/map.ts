@@ -17,18 +17,19 @@ import {
   makeColumn,
   makeSeries,
   matchRows,
-  perArrayType,
   plainAllocate,
   presentMask,
   quote,
   suitsTable,
   takeColumn,
   toNumbers,
+  valuesOf,
   valueAt,
 } from '@blockframe/core/kit';
-import type { Column, NumberArray } from '@blockframe/core/kit';
+import type { Column, Positions } from '@blockframe/core/kit';
 import type { Callback } from './callback.ts';
 import { repeatResults, runJob, valueJob } from './jobs.ts';
+import { readTable } from './number-windows.ts';
 import { VALUE_OPTIONS } from './options.ts';
 import type { ValueOptions } from './options.ts';
 import { applyUfunc, findUfunc } from './ufuncs.ts';
@@ -61,20 +62,6 @@ function match(lookup: unknown, wanted: Column): [values: Column, rows: Int32Arr
   throw new BlockframeError('BAD_INPUT', `map takes a function, a Map, a record or a Series, not ${quote(lookup)}.`);
 }
 
-/** The last place of `table` is for keys that have no other. */
-const readTable = /* @__PURE__ */ perArrayType(
-  (into: Float64Array, keys: NumberArray, table: Float64Array, least: number) => {
-    const span = table.length - 1;
-    const base = least | 0;
-    for (let i = 0; i < keys.length; i++) {
-      const key = keys[i];
-      const slot = ((key | 0) - base) | 0;
-      into[i] = table[(key | 0) === key && slot >>> 0 < span ? slot : span];
-    }
-    return into;
-  },
-);
-
 /** A Map from integers that lie close together to numbers takes one pass, through a table with a place for each. */
 function lookUpIntegers(column: Column, lookup: unknown): Column | undefined {
   const isPlain = !column.codes && !column.presence && !column.custom && DTYPES[column.dtype].kind === 'integer';
@@ -86,15 +73,22 @@ function lookUpIntegers(column: Column, lookup: unknown): Column | undefined {
     most = Math.max(most, key);
   }
   if (!suitsTable(most - least, lookup.size + column.length / 4)) return undefined;
-  const table = new Float64Array(most - least + 2).fill(NaN);
-  for (const [key, value] of lookup) table[key - least] = value;
-  const values = readTable(new Float64Array(column.length), toNumbers(column), table, least);
+  const table = new Float64Array(most - least + 3).fill(NaN);
+  for (const [key, value] of lookup) table[key - least + 1] = value;
+  const values = readTable(toNumbers(column), table, least - 1);
   return makeColumn({ dtype: columnFromDoubles(table).dtype, values });
 }
 
-function lookUpColumn(column: Column, lookup: unknown, skipsGaps: boolean): Column {
+/** The values to look up, and which of them each row has. */
+function distinctOf(column: Column): [values: Column, ids: Positions] {
+  if (column.codes && !column.presence && column.values.length <= column.length)
+    return [valuesOf(column), column.codes];
   const { ids, firsts } = groupRows([column]);
-  const wanted = takeColumn(column, firsts);
+  return [takeColumn(column, firsts), ids];
+}
+
+function lookUpColumn(column: Column, lookup: unknown, skipsGaps: boolean): Column {
+  const [wanted, ids] = distinctOf(column);
   const [values, rows] = match(lookup, wanted);
   const gap = skipsGaps ? presentMask(wanted).indexOf(0) : -1;
   if (gap >= 0) rows[gap] = -1;

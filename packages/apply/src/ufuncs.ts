@@ -13,7 +13,7 @@ import {
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { callbackError } from './callback.ts';
-import { mapByKernel } from './number-windows.ts';
+import { mapByKernel, reachOf, readTable } from './number-windows.ts';
 
 /** A function from a number to a number, with no side effects. */
 export type Ufunc = (value: number) => number;
@@ -50,36 +50,20 @@ export function findUfunc({ registry }: AnyEngine, operation: unknown): Ufunc | 
   return undefined;
 }
 
-/**
- * It is copied for each ufunc, which V8 then compiles into the loop. `known` keeps the results for the integers
- * from 0, with NaN for those not met yet; it must be empty unless `from` holds integers.
- */
-function fill(
-  into: Float64Array,
-  from: NumberArray,
-  ufunc: Ufunc,
-  known: Float64Array,
-  fail: (cause: unknown, at: number) => Error,
-): void {
+type Fail = (cause: unknown, position: number) => Error;
+
+/** It is copied for each ufunc, which V8 then compiles into the loop. */
+function fill(into: Float64Array, from: NumberArray, ufunc: Ufunc, fail: Fail): void {
   let i = 0;
   try {
     for (; i < from.length; i++) {
       const value = from[i];
-      if (known.length > 0 && value >= 0 && value < known.length) {
-        const slot = value | 0;
-        if (known[slot] !== known[slot]) known[slot] = ufunc(value);
-        into[i] = known[slot];
-      } else {
-        into[i] = value === value ? ufunc(value) : NaN;
-      }
+      into[i] = value === value ? ufunc(value) : NaN;
     }
   } catch (cause) {
     throw fail(cause, i);
   }
 }
-
-/** Counts and codes repeat, and a look-up in the cache is ten times quicker than a logarithm. */
-const MOST_KNOWN = 1 << 15;
 
 const WORTH_A_COPY = 1024;
 const loops = /* @__PURE__ */ new WeakMap<Ufunc, typeof fill>();
@@ -90,6 +74,26 @@ function loopFor(ufunc: Ufunc, length: number): typeof fill {
   return loops.get(ufunc)!;
 }
 
+/** A table of results pays if each place stands for this many numbers, and it stays in cache. */
+const NUMBERS_A_PLACE = 8;
+const FARTHEST_REACH = 30_000;
+
+function ufuncNumbers(numbers: NumberArray, ufunc: Ufunc, integers: boolean, fail: Fail): Float64Array {
+  const roots = ufunc === Math.sqrt && mapByKernel(numbers, (kernels, count) => kernels.squareRoots(count));
+  if (roots) return roots;
+  // Counts and codes repeat. Only a function of Math is sure to accept the integers between them.
+  const limit = Math.min(numbers.length / (2 * NUMBERS_A_PLACE), FARTHEST_REACH);
+  const reach = integers && MATH_NAMES.some((name) => Math[name] === ufunc) ? reachOf(numbers, limit) : undefined;
+  if (reach !== undefined) {
+    const keys = new Float64Array(2 * reach + 3).fill(NaN);
+    for (let i = 1; i < keys.length - 1; i++) keys[i] = i - reach - 1;
+    return readTable(numbers, ufuncNumbers(keys, ufunc, false, fail), -reach - 1);
+  }
+  const values = new Float64Array(numbers.length);
+  loopFor(ufunc, values.length)(values, numbers, ufunc, fail);
+  return values;
+}
+
 function ufuncColumn(engine: AnyEngine, column: Column, name: string | null, ufunc: Ufunc): Column {
   checkNumeric(ufunc.name || 'A ufunc', column, name);
   const { kind } = DTYPES[column.dtype];
@@ -97,16 +101,8 @@ function ufuncColumn(engine: AnyEngine, column: Column, name: string | null, ufu
   if (integers && KEEP_INTEGERS.includes(ufunc)) return column;
   if (ufunc === Math.abs) return abs(makeSeries(engine, column, undefined, name)).column;
   return mapValues(column, (source, rowOf) => {
-    const numbers = toNumbers(source);
-    const roots = ufunc === Math.sqrt && mapByKernel(numbers, (kernels, count) => kernels.squareRoots(count));
-    if (roots) return makeColumn({ dtype: 'float64', values: roots });
-    const values = new Float64Array(source.length);
-    const known = new Float64Array(
-      integers && values.length >= WORTH_A_COPY ? Math.min(values.length >> 3, MOST_KNOWN) : 0,
-    );
-    loopFor(ufunc, values.length)(values, numbers, ufunc, known.fill(NaN), (cause, at) =>
-      callbackError(cause, name, rowOf(at)),
-    );
+    const fail: Fail = (cause, at) => callbackError(cause, name, rowOf(at));
+    const values = ufuncNumbers(toNumbers(source), ufunc, integers, fail);
     return integers && ufunc === Math.sign ? columnFromDoubles(values) : makeColumn({ dtype: 'float64', values });
   });
 }

@@ -8,6 +8,8 @@ export interface Kernels extends Record<Area, { readonly value: number }> {
   allWhole(count: number): number;
   narrow(count: number): number;
   squareRoots(count: number): void;
+  lookUp(count: number, base: number, last: number): void;
+  largestSize(count: number): number;
   floorTo(count: number, step: number): void;
   flipCase(size: number, first: number): number;
   mapWide(from: number, size: number, table: number): number;
@@ -33,6 +35,8 @@ export interface Workspace {
   /** The input again, for numbers. */
   readonly doubles: Float64Array;
   readonly output: Uint8Array;
+  /** The output again, for a table of numbers. */
+  readonly table: Float64Array;
   /** Each code point's twin, as far as it has been looked up. `none` stays empty. */
   readonly cases: Record<'lower' | 'upper' | 'none', Uint16Array>;
 }
@@ -49,7 +53,7 @@ function createWorkspace(): Workspace | undefined {
   if (!kernels) return undefined;
   const bytes = (area: Area, length: number): Uint8Array => new Uint8Array(memory.buffer, kernels[area].value, length);
   const words = (area: Area): Int32Array => new Int32Array(memory.buffer, kernels[area].value, WINDOW_VALUES + 1);
-  const table = (place: number): Uint16Array =>
+  const caseTable = (place: number): Uint16Array =>
     new Uint16Array(memory.buffer, kernels.CASES.value + (place << 17), 1 << 16);
   return {
     kernels,
@@ -61,7 +65,8 @@ function createWorkspace(): Workspace | undefined {
     input: bytes('INPUT', LONGEST_VALUE),
     doubles: new Float64Array(memory.buffer, kernels.INPUT.value, WINDOW_VALUES),
     output: bytes('OUTPUT', OUTPUT_BYTES),
-    cases: { lower: table(0), upper: table(1), none: table(2) },
+    table: new Float64Array(memory.buffer, kernels.OUTPUT.value, OUTPUT_BYTES / 8),
+    cases: { lower: caseTable(0), upper: caseTable(1), none: caseTable(2) },
   };
 }
 

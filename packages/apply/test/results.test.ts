@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bf, LONG, thrownBy, withCode } from './engine.ts';
+import { bf, cycle, LONG, thrownBy, withCode } from './engine.ts';
 
 const upTo = (length: number) => Array.from({ length }, (_, i) => i);
 
@@ -76,6 +76,11 @@ test('long columns give the roots and the floors of short ones', () => {
   expect(floors).toEqual(numbers.map((ms) => (Number.isNaN(ms) ? null : new Date(Math.floor(ms / 36e5) * 36e5))));
 });
 
+test.each([0, 7, -200, 1e6])('a long column of integers near 0, and %i, gives the logarithm of each', (odd) => {
+  const numbers = upTo(LONG + 1).map((i) => (i === LONG ? odd : i % 9 === 0 ? NaN : (i % 20) - 2));
+  expect(bf.series(numbers).apply(Math.log1p).toArray()).toEqual(numbers.map(Math.log1p));
+});
+
 test('a Map of integers is looked up as Map.get does', () => {
   const integers = fc.oneof(
     fc.integer({ min: -9, max: 9 }),
@@ -83,7 +88,8 @@ test('a Map of integers is looked up as Map.get does', () => {
   );
   const entries = fc.array(fc.tuple(integers, fc.constantFrom(1, 2, 0.5, NaN)), { maxLength: 4 });
   fc.assert(
-    fc.property(fc.array(integers), entries, (keys, pairs) => {
+    fc.property(fc.array(integers), entries, fc.constantFrom(9, 9, 2051), (some, pairs, length) => {
+      const keys = cycle(some, length);
       const lookup = new Map(pairs);
       expect(bf.series(keys, { dtype: 'int64' }).map(lookup).toArray()).toEqual(
         keys.map((key) => lookup.get(key) ?? NaN),

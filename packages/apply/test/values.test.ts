@@ -62,6 +62,7 @@ test('strings come back whole, however many differ and whatever follows them', (
   const maker = fc.constantFrom<(i: number) => unknown>(
     (i) => ['low', 'lew', '', 'é'][i % 4],
     (i) => `a${i}`,
+    (i) => `${i}é杉`.slice(i % 7),
     (i) => (i % 3 ? `${i}é杉😀` : ''),
     (i) => `${i}`.repeat(20),
     (i) => (i % 5 ? `b${i}` : null),
@@ -155,10 +156,15 @@ test('dtype fixes the result, and a misfit names its row', () => {
 test('a ufunc gives what calling it on each value gives', () => {
   const ufuncs = fc.constantFrom(Math.sqrt, Math.abs, Math.floor, Math.sign, Math.round, Math.log1p);
   fc.assert(
-    fc.property(columnCases({ dtypes: NUMBER_DTYPES }), ufuncs, fc.constantFrom(9, 9, 1100), (short, ufunc, length) => {
-      const column = length === 9 ? short : { ...short, values: cycle(short.values, length) };
-      expect(build(column).apply(ufunc).toArray()).toEqual((column.values as number[]).map((x) => ufunc(x)));
-    }),
+    fc.property(
+      columnCases({ dtypes: NUMBER_DTYPES }),
+      ufuncs,
+      fc.constantFrom(9, 9, 9, 2100),
+      (short, ufunc, length) => {
+        const column = length === 9 ? short : { ...short, values: cycle(short.values, length) };
+        expect(build(column).apply(ufunc).toArray()).toEqual((column.values as number[]).map((x) => ufunc(x)));
+      },
+    ),
   );
   expect(bf.series([3, null]).apply('half').toArray()).toEqual([1.5, NaN]);
   expect(

@@ -67,8 +67,8 @@ it.each(MOVES)('%s gives the answers of its plain loop', (name) =>
 
 it.each(MOVES)('%s has room for the longest windows', (name) =>
   fc.assert(
-    fc.property(arrays([140_001]), fc.constantFrom(16_383, 16_384), (values, window) => {
-      const options = { window, minCount: 3 };
+    fc.property(arrays([140_001]), fc.nat(1), (values, less) => {
+      const options = { window: (/Median|Rank/.test(name) ? 511 : 16_384) - less, minCount: 3 };
       expectAlike(bf.bn[name](values, options), plain.bn[name](values, options), toleranceOf(name));
     }),
     { numRuns: 2 },

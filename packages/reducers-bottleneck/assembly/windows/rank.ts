@@ -1,5 +1,6 @@
 // For short windows, counts the smaller and the greater values outright. The lanes are neighbouring rows.
 import { present } from '../reductions/lanes';
+import { toFloats } from './floats';
 import { rowsBefore } from './pairs';
 import { data, end, least, rowsInWindow, toResult, work } from './round';
 
@@ -40,18 +41,6 @@ function countAround<T>(rows: usize, into: usize): void {
   }
 }
 
-/** Rounds doubles to floats, and tells whether all of them stayed as they were. */
-function narrow(from: usize, to: usize, into: usize): bool {
-  let changed = i64x2.splat(0);
-  for (let at = from; at < to; at += 16, into += 8) {
-    const values = v128.load(at);
-    const floats = f32x4.demote_f64x2_zero(values);
-    v128.store64_lane(into, floats, 0);
-    changed = v128.or(changed, v128.and(f64x2.ne(f64x2.promote_low_f32x4(floats), values), present(values)));
-  }
-  return !v128.any_true(changed);
-}
-
 function countsAt(at: usize): v128 {
   return f64x2.convert_low_i32x4_s(v128.load64_zero(at));
 }
@@ -63,7 +52,10 @@ function scoreGroup(group: usize, counts: usize): bool {
   let others = f64x2.splat(othersBefore);
   let previous = f64x2.splat(0);
   let tied = previous;
-  for (let at = group; at < group + 8 * GROUP; at += 16, counts += 8) {
+  const fewest = f64x2.splat(least - 1);
+  const shift = toResult;
+  let at = group;
+  do {
     const isValue = present(v128.load(at));
     const change = f64x2.sub(v128.and(one, isValue), v128.and(one, present(v128.load(at - bytes))));
     others = f64x2.add(others, f64x2.add(change, rowsBefore(previous, change)));
@@ -72,22 +64,23 @@ function scoreGroup(group: usize, counts: usize): bool {
     const greater = countsAt(counts + GREATER);
     tied = v128.or(tied, v128.and(isValue, f64x2.lt(f64x2.add(smaller, greater), others)));
     const score = f64x2.div(f64x2.sub(smaller, greater), f64x2.pmax(one, others));
-    const isScored = v128.and(isValue, f64x2.ge(others, f64x2.splat(least - 1)));
-    v128.store(at + toResult, v128.or(score, v128.not(isScored)));
-  }
+    const isScored = v128.and(isValue, f64x2.ge(others, fewest));
+    v128.store(at + shift, v128.or(score, v128.not(isScored)));
+    counts += 8;
+  } while ((at += 16) < group + 8 * GROUP);
   othersAfter = f64x2.extract_lane(others, 1);
   return v128.any_true(tied);
 }
 
 /**
- * Floats compare twice as fast as doubles, and rounding to them can only make ties. A group that has one is counted
+ * Rounding to floats can only make ties. A group that has one is counted
  * again as doubles, and where many have, the floats are seldom tried.
  */
 export function moveRank(): void {
   const bytes = rowsInWindow << 3;
   const counts = work;
   let floats = counts + COUNTS_BYTES + (bytes >> 1);
-  const exact = narrow(data - bytes, end, counts + COUNTS_BYTES);
+  const exact = toFloats(data - bytes, end, counts + COUNTS_BYTES);
   othersAfter = -1;
   for (let at = data - bytes; at < data; at += 8) othersAfter += f64(!isNaN(load<f64>(at)));
   for (let at = data, credit = 8; at < end; at += 8 * GROUP, floats += 4 * GROUP) {

@@ -4,7 +4,13 @@
 
 /** A value on its way through the network. The first wires are a tile's rows. */
 type Wire = number;
-type Comparison = [a: Wire, b: Wire, lesser: Wire, greater: Wire];
+
+interface Comparison {
+  readonly a: Wire;
+  readonly b: Wire;
+  /** The wire after this one takes the greater. */
+  readonly lesser: Wire;
+}
 
 /** What assembly/windows/median.ts runs. */
 export interface MedianNetwork {
@@ -14,31 +20,44 @@ export interface MedianNetwork {
   readonly slots: Int32Array;
 }
 
+function everyNth(wires: Wire[], first: number, step: number): Wire[] {
+  const taken: Wire[] = [];
+  for (let i = first; i < wires.length; i += step) taken.push(wires[i]);
+  return taken;
+}
+
 class Sorter {
-  readonly comparisons: Comparison[] = [];
+  /** No comparison waits for another of its own stage, so the processor can overlap them. */
+  readonly stages: Comparison[][] = [];
+  /** For each wire, the first stage that can read it. */
+  readonly readyAt: number[];
   private readonly ranges = new Map<number, Wire[]>();
-  wires: number;
 
   constructor(rows: number) {
-    this.wires = rows;
+    this.readyAt = new Array<number>(rows).fill(0);
   }
 
-  private compare(a: Wire, b: Wire): Wire[] {
-    const results = [this.wires++, this.wires++];
-    this.comparisons.push([a, b, results[0], results[1]]);
-    return results;
+  /** Appends the lesser and the greater to `into`. */
+  private compare(a: Wire, b: Wire, into: Wire[]): Wire[] {
+    const stage = Math.max(this.readyAt[a], this.readyAt[b]);
+    const lesser = this.readyAt.push(stage + 1, stage + 1) - 2;
+    (this.stages[stage] ??= []).push({ a, b, lesser });
+    into.push(lesser, lesser + 1);
+    return into;
   }
 
   /** Batcher's odd-even merge, of the wires from `first` on in steps of `step`. */
   merge(a: Wire[], b: Wire[], first: number = 0, step: number = 1): Wire[] {
-    if (first >= a.length || first >= b.length) return (first < a.length ? a : b).filter((_, i) => i % step === first);
-    if (first + step >= Math.max(a.length, b.length)) return this.compare(a[first], b[first]);
+    if (first >= a.length || first >= b.length) return everyNth(first < a.length ? a : b, first, step);
+    if (first + step >= Math.max(a.length, b.length)) return this.compare(a[first], b[first], []);
     const evens = this.merge(a, b, first, 2 * step);
     const odds = this.merge(a, b, first + step, 2 * step);
     const merged = [evens[0]];
-    for (let i = 0; i < odds.length; i++)
-      merged.push(...(i + 1 < evens.length ? this.compare(odds[i], evens[i + 1]) : [odds[i]]));
-    return merged.concat(evens.slice(odds.length + 1));
+    const pairs = Math.min(odds.length, evens.length - 1);
+    for (let i = 0; i < pairs; i++) this.compare(odds[i], evens[i + 1], merged);
+    if (pairs < odds.length) merged.push(odds[pairs]);
+    if (pairs + 1 < evens.length) merged.push(evens[pairs + 1]);
+    return merged;
   }
 
   /** No range of rows is sorted twice. */
@@ -71,14 +90,14 @@ function findMiddles(sorter: Sorter, window: number, tile: number): Wire[] {
 }
 
 /** Leaves out the comparisons that no middle depends on, and gives the slot of a spent wire to the next new one. */
-function assignSlots({ comparisons, wires }: Sorter, rows: number, middles: Wire[]): number[] {
-  const uses = new Int32Array(wires);
+function assignSlots({ stages, readyAt }: Sorter, rows: number, middles: Wire[]): number[] {
+  const uses = new Int32Array(readyAt.length);
   for (const wire of middles) uses[wire]++;
   const needed: Comparison[] = [];
-  for (const comparison of comparisons.toReversed()) {
-    if (uses[comparison[2]] + uses[comparison[3]] === 0) continue;
-    uses[comparison[0]]++;
-    uses[comparison[1]]++;
+  for (const comparison of stages.flat().reverse()) {
+    if (uses[comparison.lesser] + uses[comparison.lesser + 1] === 0) continue;
+    uses[comparison.a]++;
+    uses[comparison.b]++;
     needed.push(comparison);
   }
   const slotOf = uses.map((_, wire) => wire);
@@ -86,7 +105,8 @@ function assignSlots({ comparisons, wires }: Sorter, rows: number, middles: Wire
   const free: number[] = [];
   let fresh = unread + 1;
   const program: number[] = [];
-  for (const [a, b, lesser, greater] of needed.reverse()) {
+  for (const { a, b, lesser } of needed.reverse()) {
+    const greater = lesser + 1;
     if (--uses[a] === 0) free.push(slotOf[a]);
     if (--uses[b] === 0) free.push(slotOf[b]);
     slotOf[lesser] = uses[lesser] === 0 ? unread : (free.pop() ?? fresh++);

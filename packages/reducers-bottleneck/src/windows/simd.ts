@@ -28,8 +28,10 @@ interface WindowExports extends Record<Kernel, (tile: number, size: number) => v
 }
 
 const LONGEST_WINDOW = 1 << 14;
-/** The median and rank kernels take time in proportion to the window; past this, sorting wins. */
-const LONGEST_ORDERED_WINDOW = 240;
+/** The rank kernel takes time in proportion to the window; past this, sorting wins. */
+const LONGEST_RANK_WINDOW = 511;
+/** A longer window's network would not fit the work area. */
+const LONGEST_MEDIAN_WINDOW = 511;
 /** A round's input and output then stay in the second-level cache. */
 const ROUND_ROWS = 1 << 14;
 /** Each round scans one window more than it gives, so it should give several. */
@@ -76,6 +78,13 @@ function runRounds(
   return out;
 }
 
+function suitsKernel(statistic: Statistic, window: number, length: number): boolean {
+  // The network of a long window takes milliseconds to plan, which only long data repays.
+  if (statistic === 'median' && window >= 128) return window <= LONGEST_MEDIAN_WINDOW && length >= 256 * window;
+  return window > 1 && (statistic !== 'rank' || window <= LONGEST_RANK_WINDOW);
+}
+
+/** The statistic of the window that ends at each row. Undefined if no kernel suits. */
 export function moveWithSimd(
   statistic: Statistic,
   values: NumberArray,
@@ -83,8 +92,7 @@ export function moveWithSimd(
   minCount: number,
   ddof: number,
 ): Float64Array | undefined {
-  const isOrdered = statistic === 'median' || statistic === 'rank';
-  if (window === 1 || (isOrdered && window > LONGEST_ORDERED_WINDOW)) return undefined;
+  if (!suitsKernel(statistic, window, values.length)) return undefined;
   const fewest = statistic === 'var' || statistic === 'std' ? ddof + 1 : +(statistic !== 'sum');
   return runRounds(KERNELS[statistic], values, window, Math.min(Math.max(minCount, fewest), window + 1), ddof);
 }

@@ -75,7 +75,11 @@ function reading(name: string, [rows, make]: (typeof TABLES)[string]): Workload 
       ({ path }) =>
       () =>
         readCsv(readFileSync(path)),
-    python: { pandas: 'pd.read_csv(path)', polars: 'pl.read_csv(path)' },
+    python: {
+      pandas: 'pd.read_csv(path)',
+      // Polars takes a column for text if its first 100 rows are empty.
+      polars: `pl.read_csv(path${name === 'wide and sparse' ? ', infer_schema_length=1000' : ''})`,
+    },
     js: { arquero: arqueroFromPath },
   });
 }

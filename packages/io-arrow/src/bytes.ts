@@ -1,4 +1,4 @@
-import { unclearedArray } from '@blockframe/core/kit';
+import { unclearedArray, viewOf } from '@blockframe/core/kit';
 import type { BigIntArray, TypedArray } from '@blockframe/core/kit';
 
 const WORD = 2 ** 32;
@@ -9,8 +9,6 @@ export const bytesOf = (view: ArrayBufferView): Uint8Array =>
 
 export const wordsOf = (array: TypedArray): Int32Array =>
   new Int32Array(array.buffer, array.byteOffset, array.byteLength / 4);
-
-export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export const sizeOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((size, piece) => size + piece.length, 0);
 

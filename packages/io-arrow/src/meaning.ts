@@ -8,9 +8,10 @@ import {
   TICKS_PER_MS,
   valuesOf,
   withoutDictionary,
+  viewOf,
 } from '@blockframe/core/kit';
 import type { BigIntArray, Column, NumberArray, Text, TimeUnit, ValueDtype } from '@blockframe/core/kit';
-import { joinBytes, nearestDoubles, viewOf } from './bytes.ts';
+import { joinBytes, nearestDoubles } from './bytes.ts';
 import { bigEndianInteger, decimalColumn } from './decimal.ts';
 import { joinAsDoubles } from './join-numbers.ts';
 import { asJsonIfValid, byteStrings, checkUtf8 } from './text.ts';

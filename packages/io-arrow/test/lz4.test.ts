@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decompressLz4Block, decompressLz4Frame } from '../src/codecs/lz4.ts';
+import { expandByKernel } from '../src/codecs/lz4-kernel.ts';
+import { decompressLz4Frame, expandPlainly } from '../src/codecs/lz4.ts';
 
 const ascii = (text: string) => [...Buffer.from(text)];
 
@@ -31,7 +32,7 @@ test('a block gives what copying byte by byte gives', () => {
   const rest = (size: number) =>
     size < 15 ? [] : [...Array(Math.floor((size - 15) / 255)).fill(255), (size - 15) % 255];
   const literals = fc.uint8Array({ minLength: 1, maxLength: 130, size: 'max' });
-  const sequences = fc.array(fc.tuple(literals, fc.oneof(fc.nat(9), fc.nat(400)), fc.oneof(fc.nat(20), fc.nat(400))));
+  const sequences = fc.array(fc.tuple(literals, fc.oneof(fc.nat(17), fc.nat(400)), fc.oneof(fc.nat(20), fc.nat(400))));
   fc.assert(
     fc.property(sequences, (list) => {
       const block: number[] = [];
@@ -42,7 +43,11 @@ test('a block gives what copying byte by byte gives', () => {
         block.push(16 * Math.min(bytes.length, 15) + Math.min(extra, 15), ...rest(bytes.length), ...bytes);
         block.push(distance & 255, distance >> 8, ...rest(extra));
       }
-      expect([...decompressLz4Block(Uint8Array.from(block), expected.length)]).toEqual(expected);
+      for (const expandBlock of [expandByKernel, expandPlainly]) {
+        const output = new Uint8Array(expected.length);
+        expect(expandBlock(Uint8Array.from(block), output, 0)).toBe(expected.length);
+        expect([...output]).toEqual(expected);
+      }
     }),
   );
 });

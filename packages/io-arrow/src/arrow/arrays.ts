@@ -15,11 +15,12 @@ import {
   TextBuilder,
   toDictionary,
   unclearedArray,
+  viewOf,
 } from '@blockframe/core/kit';
 import type { Column, Presence, Text, TypedArray, Values } from '@blockframe/core/kit';
 import type { DataType, Field, StructType } from '@uwdata/flechette';
 import { DateUnit, Precision, Type } from '@uwdata/flechette/src/constants.js';
-import { bytesOf, nearestDoubles, unpackFlags, viewOf, wordsOf } from '../bytes.ts';
+import { bytesOf, nearestDoubles, unpackFlags, wordsOf } from '../bytes.ts';
 import { checkCodes, lookUpCodes } from '../dictionary.ts';
 import { joinNumbers } from '../join-numbers.ts';
 import { allowsDoubles, interpret, nestedColumn, nestedValues } from '../meaning.ts';
@@ -109,13 +110,13 @@ function offsetText({ offsets, values, length }: Batch, rows: Int32Array | null)
   const bytes = values as Uint8Array;
   const [first, last] = [Number(offsets[0]), Number(offsets[length])];
   if (!(first >= 0 && last <= bytes.length)) throw new Error('its offsets lie outside its text');
-  const own = ownOffsets(offsets, length);
+  const own = (!rows || 4 * rows.length > length) && ownOffsets(offsets, length);
   if (own) {
     const whole = makeText([{ bytes: bytes.subarray(first, last), offsets: own }]);
     return rows ? takeValues(whole, rows) : makeText([{ bytes: new Uint8Array(whole.chunks[0].bytes), offsets: own }]);
   }
   const bounds = asNumbers(offsets);
-  const builder = new TextBuilder(rows?.length ?? length);
+  const builder = new TextBuilder(rows?.length ?? length, Math.max(last - first, 0));
   for (const row of rows ?? sequence(length)) {
     const [start, end] = [bounds[row], bounds[row + 1]];
     if (!(first <= start && start <= end && end <= last)) throw new Error('its offsets are out of order');

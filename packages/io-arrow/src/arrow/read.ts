@@ -1,11 +1,11 @@
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- ambient modules cannot be imported
 /// <reference path="../libraries.d.ts" />
+import { viewOf } from '@blockframe/core/kit';
 import type { AnyEngine, Frame, OpenSchema } from '@blockframe/core';
 import type { DataType } from '@uwdata/flechette';
 import { CompressionType, Endianness, Type } from '@uwdata/flechette/src/constants.js';
 import { decodeIPC } from '@uwdata/flechette/src/decode/decode-ipc.js';
 import { createTable } from '@uwdata/flechette/src/decode/table-from-ipc.js';
-import { viewOf } from '../bytes.ts';
 import type { Decompress } from '../codecs/decompressors.ts';
 import { decompressLz4Frame } from '../codecs/lz4.ts';
 import { plainZstd } from '../codecs/zstd.ts';

@@ -1,7 +1,7 @@
 // Flechette believes the length of every list in a message, so one damaged byte could make it fill the heap.
 // This walks those lists first. The numbers are the places of fields in Arrow's Message, Schema and File tables.
+import { viewOf } from '@blockframe/core/kit';
 import { MessageHeader, Type } from '@uwdata/flechette/src/constants.js';
-import { viewOf } from '../bytes.ts';
 import { checkScale } from '../decimal.ts';
 
 const BLOCK_BYTES = 24;

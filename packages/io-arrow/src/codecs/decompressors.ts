@@ -1,10 +1,11 @@
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- ambient modules cannot be imported
 /// <reference path="../libraries.d.ts" />
+import { viewOf } from '@blockframe/core/kit';
 import { snappyUncompress } from 'hyparquet/src/snappy.js';
 import { readVarInt } from 'hyparquet/src/thrift.js';
 import type { CompressionCodec } from 'hyparquet/src/types.js';
 import { snappyUncompressor } from 'hysnappy';
-import { bytesOf, viewOf } from '../bytes.ts';
+import { bytesOf } from '../bytes.ts';
 import { decompressLz4Block } from './lz4.ts';
 
 export type Decompress = (input: Uint8Array, size: number) => Uint8Array;

@@ -1,8 +1,8 @@
 // Parquet's mix of repeated and bit-packed runs. The libraries read and write it through arrays of one
 // number a row; these loops go straight between it and our bitmaps and codes.
-import { perArrayType, popcount } from '@blockframe/core/kit';
+import { perArrayType, popcount, viewOf } from '@blockframe/core/kit';
 import type { Codes, NumberArray } from '@blockframe/core/kit';
-import { varint, viewOf } from '../bytes.ts';
+import { varint } from '../bytes.ts';
 
 export const bitWidth = (largest: number): number => 32 - Math.clz32(largest);
 

@@ -1,9 +1,9 @@
-import { DTYPES, makeColumn, makeText, TextBuilder, unclearedArray } from '@blockframe/core/kit';
+import { DTYPES, makeColumn, makeText, TextBuilder, unclearedArray, viewOf } from '@blockframe/core/kit';
 import type { Column, Text, TypedArray, ValueDtype, Values } from '@blockframe/core/kit';
 import { deltaBinaryUnpack, deltaByteArray, deltaLengthByteArray } from 'hyparquet/src/delta.js';
 import { byteStreamSplit } from 'hyparquet/src/encoding.js';
 import type { Encoding, ParquetType, SchemaElement } from 'hyparquet/src/types.js';
-import { joinBytes, sizeOf, unpackFlags, ValueCopier, viewOf } from '../bytes.ts';
+import { joinBytes, sizeOf, unpackFlags, ValueCopier } from '../bytes.ts';
 import { fixedWidthText } from '../text.ts';
 import { readCodes } from './hybrid.ts';
 

@@ -1,8 +1,7 @@
-import { codesType, concatValues, isText, makeColumn, takeColumn, TextCursor } from '@blockframe/core/kit';
+import { codesType, concatValues, isText, makeColumn, takeColumn, TextCursor, viewOf } from '@blockframe/core/kit';
 import type { Codes, Column, Text } from '@blockframe/core/kit';
 import { parquetHeader } from 'hyparquet/src/column.js';
 import type { ColumnMetaData, Encoding, PageHeader, SchemaElement } from 'hyparquet/src/types.js';
-import { viewOf } from '../bytes.ts';
 import { lookUpCodes } from '../dictionary.ts';
 import type { Reading } from '../reading.ts';
 import type { Codecs } from '../codecs/decompressors.ts';

@@ -1,4 +1,4 @@
-import { BlockframeError, escapeControls, isUtf8, isWellFormed, quote } from '@blockframe/core/kit';
+import { BlockframeError, escapeControls, isUtf8, isWellFormed, quote, unclearedArray } from '@blockframe/core/kit';
 
 /** What the synchronous readers take. */
 export type TextInput = string | Uint8Array | ArrayBuffer;
@@ -83,7 +83,7 @@ function checkHead(head: Uint8Array, { encoding, file }: DecodeOptions): void {
   }
   if (encoding !== undefined) return;
   if (head[0] >= 0xfe) throw badEncoding('UTF-8', file, 1);
-  for (let at = 0; at < Math.min(head.length, HEAD_BYTES) && head[at - 1] !== LF; at++) {
+  for (let at = 0, end = Math.min(head.length, HEAD_BYTES); at < end && head[at] !== LF; at++) {
     if (head[at] === 0) throw badEncoding('UTF-8', file, 1);
   }
 }
@@ -98,12 +98,13 @@ export function openText(head: Uint8Array, options: DecodeOptions): Uint8Array {
   return options.keepBom ? head : head.subarray(bomLength(head));
 }
 
-export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-
 /** One array with the bytes of all. A single piece is not copied. */
 export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
   if (pieces.length === 1) return pieces[0];
-  const joined = new Uint8Array(pieces.reduce((total, piece) => total + piece.length, 0));
+  const joined = unclearedArray(
+    Uint8Array,
+    pieces.reduce((total, piece) => total + piece.length, 0),
+  );
   pieces.reduce((at, piece) => (joined.set(piece, at), at + piece.length), 0);
   return joined;
 }

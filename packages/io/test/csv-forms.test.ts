@@ -231,10 +231,10 @@ describe('dtypes come from every value', () => {
     expect(df.data[0].presence !== null).toBe(count === 50);
   });
 
-  test('a wide table of text, whose batches have few rows', () => {
+  test('a wide table of text, which has windows of its own size', () => {
     const cell = (row, field) => ((row + field) % 7 === 0 ? '' : `w${(row * field) % 50}`);
     const lineOf = (text) => Array.from({ length: 2100 }, (_, field) => text(field)).join();
-    const rows = Array.from({ length: 500 }, (_, row) => row);
+    const rows = Array.from({ length: 700 }, (_, row) => row);
     const df = bf.readCsv(
       [lineOf((field) => `c${field}`), ...rows.map((row) => lineOf((field) => cell(row, field)))].join('\n'),
     );

@@ -7,7 +7,6 @@ import { COMMA } from './dialect.ts';
 import { isEscaped } from './formulas.ts';
 import type { CsvColumn, CsvLayout } from './layout.ts';
 import { NumberList } from './number-list.ts';
-import { addPiece } from './pieces.ts';
 import { fieldText, NO_MARK } from './record.ts';
 import { RowScanner } from './rows.ts';
 import type { Batch } from './rows.ts';
@@ -175,7 +174,7 @@ export class InferringReader {
       if (before === 0) this.texts = this.rows > 0 ? [gapsColumn('string', this.rows)] : [];
     }
     this.numbers?.add(values, cells.summary.gaps - gaps);
-    if (this.texts) addPiece(this.texts, cells.readText(batch), batch);
+    this.texts?.push(cells.readText(batch));
     this.rows += batch.rows;
   }
 }

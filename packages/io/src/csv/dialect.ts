@@ -60,13 +60,16 @@ function numberShare(sample: Sample): number {
 /** Samples the head under the separator that fits it best. `usual` wins a tie, and serves a single column. */
 function sampleBySeparator(head: Head, marks: Dialect, usual: number, file?: string): Sample {
   const sampleWith = (sep: number): Sample => withSpacing(head, takeSample(head, { ...marks, sep }));
-  const present = SEPARATORS.filter(
-    (sep) => sep !== marks.quote && sep !== marks.comment && head.bytes.includes(sep, head.start),
+  const first = sampleWith(usual);
+  const sampled = head.bytes.subarray(
+    head.start,
+    first.rows.length === head.records ? first.rows.at(-1)!.next : undefined,
   );
-  if (present.length === 0 || (present.length === 1 && present[0] === usual)) return sampleWith(usual);
-  const samples = present.map(sampleWith);
+  const present = SEPARATORS.filter((sep) => sep !== marks.quote && sep !== marks.comment && sampled.includes(sep));
+  if (present.every((sep) => sep === usual)) return first;
+  const samples = present.map((sep) => (sep === usual ? first : sampleWith(sep)));
   const fits = samples.map(fitOf);
-  if (Math.max(...fits) === 0) return samples[present.indexOf(usual)] ?? sampleWith(usual);
+  if (Math.max(...fits) === 0) return first;
   let best = samples.filter((_, i) => fits[i] === Math.max(...fits));
   const tieBreaks: ((sample: Sample) => number)[] = [
     // A wrong separator leaves quotes in the middle of fields.

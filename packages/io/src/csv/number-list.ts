@@ -8,10 +8,15 @@ const SPARSE_SHARE = 8;
 /** Fewer rows say too little about a column's gaps. */
 const SPARSE_PROOF_ROWS = 64;
 
+/** Up to this length, a column gains nothing from an engine's allocator. */
+const SHORT_COLUMN = 1024;
+
+const NONE = /* @__PURE__ */ new Float64Array(0);
+
 /** Collects batches of doubles, in which NaN is a gap. If the first batch is nearly all gaps, it keeps only values. */
 export class NumberList {
   private readonly pieces: Float64Array[] = [];
-  private slab = new Float64Array(0);
+  private slab: Float64Array = NONE;
   private used = 0;
   private count = 0;
   private length = 0;
@@ -25,7 +30,7 @@ export class NumberList {
       this.rows = new Int32Array(0);
     const size = this.rows ? present : values.length;
     if (this.used + size > this.slab.length) {
-      this.pieces.push(this.slab.subarray(0, this.used));
+      if (this.used > 0) this.pieces.push(this.slab.subarray(0, this.used));
       this.slab = new Float64Array(size + Math.min(this.count, SLAB_VALUES));
       this.used = 0;
     }
@@ -49,12 +54,14 @@ export class NumberList {
       const value = values[row];
       slab[used + next] = value;
       rows[count + next] = length + row;
-      next += +(value === value);
+      next += +(value >= -Infinity);
     }
   }
 
   /** The first `length` rows as a column. */
   finish(dtype: 'int64' | 'float64', length: number, allocate: Allocate): Column {
+    const whole = !this.rows && this.pieces.length === 0 && this.slab.length === length;
+    if (whole && length > 0 && length <= SHORT_COLUMN) return makeColumn({ dtype, values: this.slab });
     const pieces = [...this.pieces, this.slab.subarray(0, this.used)];
     if (this.rows) {
       const presence = presenceFromRows(this.rows.subarray(0, this.count), this.length);

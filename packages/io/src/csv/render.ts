@@ -7,6 +7,7 @@ import {
   TextCursor,
   textByteLength,
   toDoubles,
+  viewOf,
 } from '@blockframe/core/kit';
 import type { Column, Text } from '@blockframe/core/kit';
 import { APOSTROPHE, needsEscape } from './formulas.ts';
@@ -133,8 +134,43 @@ function needsQuotes(bytes: Uint8Array, start: number, end: number, special: Uin
   return false;
 }
 
+/** Copies text with each quote doubled, four bytes at a time where none is a quote. */
+class QuoteDoubler {
+  private readonly quote: number;
+  private from: Uint8Array | undefined;
+  private into: Uint8Array | undefined;
+  private source!: DataView;
+  private target!: DataView;
+
+  constructor(quote: number) {
+    this.quote = quote;
+  }
+
+  /** Returns where the copy ends. */
+  copy(from: Uint8Array, at: number, end: number, into: Uint8Array, to: number): number {
+    if (from !== this.from) this.source = viewOf((this.from = from));
+    if (into !== this.into) this.target = viewOf((this.into = into));
+    const { quote, source, target } = this;
+    const quotes = Math.imul(quote, 0x01010101);
+    while (at < end) {
+      for (; at + 4 <= end; at += 4, to += 4) {
+        const word = source.getInt32(at, true);
+        if (((word ^ quotes) - 0x01010101) & ~(word ^ quotes) & 0x80808080) break;
+        target.setInt32(to, word, true);
+      }
+      for (const stop = Math.min(at + 4, end); at < stop; at++) {
+        into[to] = from[at];
+        into[to + 1] = quote;
+        to += 1 + +(from[at] === quote);
+      }
+    }
+    return to;
+  }
+}
+
 function renderText(text: Text, { quote, special }: Style, escapeFormulas: boolean): Rendered {
   const at = new TextCursor(text);
+  const copier = new QuoteDoubler(quote);
   let builder: TextBuilder | undefined;
   let escaped: Uint8Array | null = null;
   for (let i = 0; i < text.length; i++) {
@@ -158,12 +194,7 @@ function renderText(text: Text, { quote, special }: Style, escapeFormulas: boole
       into[used++] = APOSTROPHE;
       (escaped ??= new Uint8Array(text.length))[i] = 1;
     }
-    for (let from = start; from < end; from++) {
-      const byte = bytes[from];
-      into[used] = byte;
-      into[used + 1] = quote;
-      used += 1 + +(byte === quote);
-    }
+    used = copier.copy(bytes, start, end, into, used);
     if (quoted) into[used++] = quote;
     builder.commit(used);
   }

@@ -3,7 +3,7 @@ import { checkUtf8, inputError, joinBytes } from '../decode.ts';
 import type { CsvLayout } from './layout.ts';
 import type { BadRow, BadRowHandler } from './options.ts';
 import { NO_MARK, QUOTE_FAULTS, RecordReader } from './record.ts';
-import { BATCH_CELLS, BATCH_ROWS, sharedWorkspace, WINDOW_BYTES } from './workspace.ts';
+import { BATCH_CELLS, BATCH_ROWS, createWorkspace, sharedWorkspace, WINDOW_BYTES } from './workspace.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Rows of one width. It is valid only during the call that gets it. */
@@ -38,6 +38,9 @@ const KERNEL_BYTES = 64;
 /** A batch is read once for each column, so it is kept small enough for the cache, unless it would have few rows. */
 const CACHED_CELLS = 40_000;
 const FEWEST_ROWS = 128;
+/** Each column costs something in each batch, so a wider table gets windows that are larger in proportion. */
+const WINDOW_COLUMNS = 1024;
+const MOST_SCALE = 32;
 /** Short rows are padded, which must not turn a small file into a huge table. */
 const FREE_CELLS = 1 << 23;
 const MOST_CELLS_A_BYTE = 128;
@@ -62,7 +65,11 @@ export class RowScanner {
   private readonly sink: RowSink;
   private readonly record: RecordReader;
   private readonly skipped: ReadonlySet<number>;
+  private readonly scale: number;
   private readonly windowBytes: number;
+  /** Bytes are left waiting until there are this many. */
+  private readonly enough: number;
+  private wideWorkspace: Workspace | undefined;
   private readonly queue: Uint8Array[] = [];
   private queued = 0;
   private wanted: number;
@@ -74,8 +81,10 @@ export class RowScanner {
     this.sink = sink;
     this.record = new RecordReader(layout.dialect, layout.width);
     this.skipped = new Set(layout.skipLines);
-    this.windowBytes = Math.min(sink.windowBytes ?? WINDOW_BYTES, WINDOW_BYTES);
-    this.wanted = Math.ceil(this.windowBytes / 2);
+    this.scale = sink.onBatch ? Math.min(Math.ceil(layout.width / WINDOW_COLUMNS), MOST_SCALE) : 1;
+    this.windowBytes = Math.min(sink.windowBytes ?? Infinity, this.scale * WINDOW_BYTES);
+    this.enough = Math.max(Math.ceil(this.windowBytes / 2), this.windowBytes - WINDOW_BYTES / 2);
+    this.wanted = this.enough;
   }
 
   /** Whether `nrows` rows were read. */
@@ -92,20 +101,26 @@ export class RowScanner {
   }
 
   private scanWindow(last: boolean): void {
-    const { maxRowBytes, width, file } = this.layout;
+    const { maxRowBytes, file } = this.layout;
     const size = Math.min(this.queued, Math.max(this.windowBytes, this.wanted));
-    const fits = size >= KERNEL_BYTES && size <= Math.min(WINDOW_BYTES, maxRowBytes) && width <= BATCH_CELLS;
-    const workspace = fits ? sharedWorkspace() : null;
+    const workspace = this.workspaceFor(size);
     const start = workspace?.input.byteOffset ?? 0;
     const pieces = this.front(size);
     if (workspace) pieces.reduce((at, piece) => (workspace.bytes.set(piece, at), at + piece.length), start);
     const bytes = workspace?.bytes ?? joinBytes(pieces);
     const used = this.scanBatches(bytes, start, start + size, last && size === this.queued, workspace) - start;
     if (!this.done && size - used > maxRowBytes + 1) throw rowTooLong(maxRowBytes, file, this.line);
-    this.wanted = used > 0 ? Math.ceil(this.windowBytes / 2) : Math.min(2 * size, maxRowBytes + 2);
+    this.wanted = used > 0 ? this.enough : Math.min(2 * size, maxRowBytes + 2);
     this.drop(used);
     for (const row of this.setAside.splice(0)) this.sink.onBadRow!(row);
     this.sink.onProgress?.();
+  }
+
+  private workspaceFor(size: number): Workspace | null {
+    const { maxRowBytes, width } = this.layout;
+    if (size < KERNEL_BYTES || size > Math.min(this.scale * WINDOW_BYTES, maxRowBytes) || width > BATCH_CELLS)
+      return null;
+    return size <= WINDOW_BYTES ? sharedWorkspace() : ((this.wideWorkspace ??= createWorkspace(this.scale)) ?? null);
   }
 
   private front(size: number): Uint8Array[] {
@@ -129,8 +144,7 @@ export class RowScanner {
     const first = at;
     const cellCount = Math.min(
       Math.max(CACHED_CELLS, FEWEST_ROWS * width),
-      BATCH_CELLS,
-      workspace ? Infinity : end - at + width,
+      workspace ? workspace.cells.length / 2 : Math.min(this.scale * BATCH_CELLS, end - at + width),
     );
     const capacity = Math.max(Math.min(Math.floor(cellCount / width), BATCH_ROWS), 1);
     const cells = workspace?.cells ?? new Int32Array(2 * width * capacity);

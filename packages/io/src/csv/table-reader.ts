@@ -19,7 +19,6 @@ import { CellParser } from './cell-parser.ts';
 import { ColumnCells, InferringReader } from './column-reader.ts';
 import type { CsvLayout } from './layout.ts';
 import type { BadRowHandler } from './options.ts';
-import { addPiece } from './pieces.ts';
 import { RowScanner } from './rows.ts';
 import type { Batch } from './rows.ts';
 import { fieldText } from './record.ts';
@@ -33,6 +32,7 @@ interface Collector {
   read(batch: Batch): void;
   /** Whether what was collected can give this reading. Else the bytes must be read again. */
   holds(reading: Reading): boolean;
+  /** It lets go of what was collected. */
   build(reading: Reading, rows: number): Column;
 }
 
@@ -60,14 +60,14 @@ function typedCollector(engine: AnyEngine, cells: ColumnCells, dtype: string, da
   const pieces: Column[] = [];
   return {
     cells,
-    read: (batch) => addPiece(pieces, readPiece(batch), batch),
+    read: (batch) => void pieces.push(readPiece(batch)),
     holds: (reading) =>
       reading.dtype === dtype && (reading.dayfirst === dayfirst || !(cells.summary.kinds & kinds.DATE_IN_DOUBT)),
     build({ unit }, rows) {
       const stored = typeof target === 'object' ? target.base : target;
       const joined =
         pieces.length > 0
-          ? sliceRows(joinPieces(pieces), rows)
+          ? sliceRows(joinPieces(pieces.splice(0)), rows)
           : gapsColumn(stored === 'category' ? 'string' : stored, 0);
       const column = stored === 'datetime' ? toTimeUnit(joined, unit) : castColumn(joined, stored);
       return typeof target === 'object' ? makeColumn({ ...column, custom: target }) : column;
@@ -88,7 +88,7 @@ function inferringCollector(engine: AnyEngine, cells: ColumnCells): Collector {
       dtype === 'string' ? blank() || !!reader.texts : PLAIN_NUMBERS.includes(dtype) && !!reader.numbers,
     build({ dtype }, rows) {
       if (dtype === 'string')
-        return reader.texts ? sliceRows(joinPieces(reader.texts), rows) : gapsColumn('string', rows);
+        return reader.texts ? sliceRows(joinPieces(reader.texts.splice(0)), rows) : gapsColumn('string', rows);
       if (dtype === 'bool') return castColumn(reader.numbers!.finish('float64', rows, plainAllocate), dtype);
       return reader.numbers!.finish(dtype as 'int64' | 'float64', rows, engine.allocate);
     },

@@ -1,4 +1,5 @@
 import { compileWasm, createWasmMemory } from '@blockframe/core/kit';
+import type { WasmStarter } from '@blockframe/core/kit';
 import { wasmBase64 } from '../generated/csv.ts';
 
 /** See assembly/csv.ts. */
@@ -64,9 +65,12 @@ const RESERVED = 1 << 14;
 /** Vector loads and stores run past the end of their data. */
 const SLACK = 128;
 
-function createWorkspace(): Workspace | undefined {
-  const memory = createWasmMemory(RESERVED + 2 * WINDOW_BYTES + 8 * BATCH_CELLS + 40 * BATCH_ROWS);
-  const kernels = memory && compileWasm<Kernels>(wasmBase64)?.(memory);
+let start: WasmStarter<Kernels> | undefined;
+
+/** One for windows and batches of `scale` times the usual size. Undefined without WebAssembly. */
+export function createWorkspace(scale: number): Workspace | undefined {
+  const memory = createWasmMemory(RESERVED + scale * (2 * WINDOW_BYTES + 8 * BATCH_CELLS) + 40 * BATCH_ROWS);
+  const kernels = memory && (start ??= compileWasm<Kernels>(wasmBase64))?.(memory);
   if (!kernels) return undefined;
   kernels.prepare();
   const { buffer } = memory;
@@ -78,10 +82,10 @@ function createWorkspace(): Workspace | undefined {
     kernels,
     bytes: new Uint8Array(buffer),
     state: words(16),
-    input: bytes(WINDOW_BYTES),
-    cells: words(2 * BATCH_CELLS),
+    input: bytes(scale * WINDOW_BYTES),
+    cells: words(scale * 2 * BATCH_CELLS),
     lines: words(BATCH_ROWS),
-    text: bytes(WINDOW_BYTES),
+    text: bytes(scale * WINDOW_BYTES),
     offsets: words(BATCH_ROWS + 16),
     present: words(BATCH_ROWS),
     values: new Float64Array(buffer, place(8 * BATCH_ROWS), BATCH_ROWS),
@@ -94,4 +98,4 @@ let shared: Workspace | null | undefined;
 
 /** Null without WebAssembly. All readers share it, so none may call user code or await while it holds a window. */
 export const sharedWorkspace = (): Workspace | null =>
-  shared === undefined ? (shared = createWorkspace() ?? null) : shared;
+  shared === undefined ? (shared = createWorkspace(1) ?? null) : shared;

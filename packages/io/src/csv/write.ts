@@ -19,10 +19,11 @@ import {
   textByteLength,
   valuesOf,
   withoutDictionary,
+  viewOf,
 } from '@blockframe/core/kit';
 import type { Column, Text } from '@blockframe/core/kit';
 import { copyBytes } from '@blockframe/json-normalize/kit';
-import { joinBytes, viewOf } from '../decode.ts';
+import { joinBytes } from '../decode.ts';
 import { SEPARATORS } from './dialect.ts';
 import { checkMarks, refuseOption } from './options.ts';
 import { renderValues } from './render.ts';
@@ -59,6 +60,20 @@ interface Cells extends Rendered {
   readonly count: number;
   readonly rows: Int32Array | null;
   readonly codes: Column['codes'];
+}
+
+/** Making a table takes a tenth of the time of a short file, and there are at most two for each separator. */
+const tables = /* @__PURE__ */ new Map<string, Uint8Array>();
+
+/** 1 for each of these bytes. */
+function tableOf(bytes: readonly number[]): Uint8Array {
+  const key = String.fromCharCode(...bytes);
+  if (!tables.has(key))
+    tables.set(
+      key,
+      Uint8Array.from({ length: 256 }, (_, byte) => +bytes.includes(byte)),
+    );
+  return tables.get(key)!;
 }
 
 /** A column in a form that `renderValues` takes. */
@@ -115,11 +130,12 @@ export class CsvWriter {
     this.options = options;
     this.sep = sep.charCodeAt(0);
     this.lineEnd = checkChoice('lineterminator', lineterminator, ['\n', '\r\n']);
-    const styleFor = (marks: readonly number[]): Style => {
-      const special = new Uint8Array(256);
-      for (const byte of [...marks, this.sep, QUOTE, 10, 13]) special[byte] = 1;
-      return { quote: QUOTE, special, decimal: decimal.charCodeAt(0), escapeFormulas };
-    };
+    const styleFor = (marks: readonly number[]): Style => ({
+      quote: QUOTE,
+      special: tableOf([...marks, this.sep, QUOTE, 10, 13]),
+      decimal: decimal.charCodeAt(0),
+      escapeFormulas,
+    });
     // A spreadsheet may split at these too, and a formula could follow.
     this.style = styleFor([9, 59]);
     // 0xef starts a byte order mark.
@@ -143,12 +159,7 @@ export class CsvWriter {
       );
     if (first) this.start(names, source);
     if (names.length === 0) return;
-    if (first && this.options.header !== false) {
-      yield this.lines(
-        names.map((name) => this.cellsOf(columnFromValues([name]), this.guardedStyle)),
-        1,
-      );
-    }
+    if (first && this.options.header !== false) yield this.headerLine(names);
     const style = names.length === 1 ? this.guardedStyle : this.style;
     const dictionaries = columns.map((column) =>
       column.codes && column.values.length <= column.codes.length ? renderValues(valuesOf(column), style) : undefined,
@@ -193,6 +204,21 @@ export class CsvWriter {
       this.gapField < 0 &&
       (columns.length === 1 ? columns[0].presence !== null : columns.every(gapAtEnd));
     this.fields = names.length + +this.spare;
+  }
+
+  private headerLine(names: readonly string[]): Uint8Array {
+    const column = columnFromValues(names);
+    // A name with half of a surrogate pair is spelled as JSON, which must not spread to the others.
+    if (column.dtype !== 'string')
+      return this.lines(
+        names.map((name) => this.cellsOf(columnFromValues([name]), this.guardedStyle)),
+        1,
+      );
+    const { cells, escaped } = this.cellsOf(column, this.guardedStyle);
+    return this.lines(
+      names.map((_, i) => ({ cells, escaped, count: 1, rows: null, codes: Uint32Array.of(i) })),
+      1,
+    );
   }
 
   private markedGapLine(): string {

@@ -5,10 +5,11 @@ import {
   toSparse,
   valuesOf,
   withoutDictionary,
+  viewOf,
 } from '@blockframe/core/kit';
 import type { Codes, Column, Text } from '@blockframe/core/kit';
 import { copyBytes } from '@blockframe/json-normalize/kit';
-import { joinBytes, viewOf } from '../decode.ts';
+import { joinBytes } from '../decode.ts';
 import { cellText } from './cells.ts';
 import { OPEN_OBJECT } from './layout.ts';
 

@@ -49,7 +49,7 @@ afterEach(() => {
 afterAll(() => rmSync(cwd, { recursive: true }));
 
 test("a TypeScript job counts the words of several files, with the bundle's methods", () => {
-  expect(node(...commandOf('--out out.ndjson --threads 2 --memory-limit 1'))).toMatchObject({ status: 0, stderr: '' });
+  expect(node(...commandOf('--out out.ndjson --threads 2 --memory-limit 1B'))).toMatchObject({ status: 0, stderr: '' });
   expect(readFileSync(join(cwd, 'out.ndjson'), 'utf8')).toBe(COUNTS);
   rmSync(join(cwd, 'out.ndjson'));
 });
@@ -66,8 +66,14 @@ test("a failure shows the job's own line, the file and the cause", () => {
 });
 
 test('a full disk is a clear error', () => {
-  const { stderr } = node('--require', './full.cjs', ...commandOf('--out out.ndjson --threads 1 --memory-limit 1'));
+  const { stderr } = node('--require', './full.cjs', ...commandOf('--out out.ndjson --threads 1 --memory-limit 1B'));
   expect(stderr).toMatch(/^error: .*the disk is full.*--temp-dir\.\n$/);
+});
+
+test('a memory limit with no unit is refused', () => {
+  const { status, stderr } = node(...commandOf('--out out.ndjson --memory-limit 256'));
+  expect(status).not.toBe(0);
+  expect(stderr).toMatch(/needs a unit: KB, MB, GB or TB, as in 256MB/);
 });
 
 test('an input is not overwritten', () => {

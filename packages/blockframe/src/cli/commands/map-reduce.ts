@@ -32,6 +32,12 @@ function jsonObject(text: string): object {
   throw new InvalidArgumentError('It must be a JSON object, such as {"minLength":3}.');
 }
 
+/** A bare number would be bytes, which nobody means here. */
+function sizeWithUnit(text: string): string {
+  if (!/^[\d.\s]+$/.test(text)) return text;
+  throw new InvalidArgumentError(`It needs a unit: KB, MB, GB or TB, as in ${text.trim()}MB.`);
+}
+
 /** The lines of the stack that lie in the job's own code, which is where its author has to look. */
 function printJobStack(error: unknown): void {
   const { code, cause } = error as { code?: string; cause?: Error };
@@ -107,7 +113,11 @@ export function addMapReduce(program: Command): void {
     .requiredOption('-o, --out <file>', 'a .parquet, .arrow, .csv or .ndjson file')
     .option('--params <json>', "values for the job's params", jsonObject)
     .option('--threads <count>', 'default: one a core', wholeNumber)
-    .option('--memory-limit <size>', "such as 2GB; the shuffle spills to disk past it (default: half the machine's)")
+    .option(
+      '--memory-limit <size>',
+      "such as 2GB; the shuffle spills to disk past it (default: half the machine's)",
+      sizeWithUnit,
+    )
     .option('--temp-dir <folder>', "where it spills (default: the system's temporary folder)");
   addReaderFlags(addSparkFlags(command)).action(run);
 }

@@ -1,5 +1,6 @@
 import { bn } from 'blockframe';
-import { floats, TYPED_ARRAYS } from '../data.ts';
+import { onTypedArrays } from '../bn-workloads.ts';
+import { floats } from '../data.ts';
 import { workload } from '../workload.ts';
 import type { Workload } from '../workload.ts';
 
@@ -17,18 +18,7 @@ const CALLS: Record<string, Call> = {
 };
 
 const arrayWorkloads = Object.entries(CALLS).flatMap(([name, [ours, bottleneck, compare]]) =>
-  Object.entries(TYPED_ARRAYS).map(([kind, make]) =>
-    workload({
-      name: `bn.${name} ${kind}`,
-      covers: [`bn.${name}`],
-      rows: [100, 1e4, 1e7],
-      inputs: (rows) => ({ a: make(rows) }),
-      ours: ({ a }) => ours.bind(null, a as Float64Array),
-      python: { bottleneck },
-      goals: (rows) => (rows < 1e4 ? {} : { pandas: 1 }),
-      compare,
-    }),
-  ),
+  onTypedArrays(name, ours, bottleneck, () => compare),
 );
 
 export const workloads: Workload[] = [

@@ -81,7 +81,6 @@ const ARQUERO: Record<string, (table: aq.ColumnTable) => unknown> = {
       min: 'op.min(d.x)',
       var: 'op.variance(d.x)',
       count: 'op.valid(d.x)',
-      mode: 'op.mode(d.x)',
       corr: 'op.corr(d.x, d.y)',
       cov: 'op.covariance(d.x, d.y)',
     }).map(([name, statistic]) => [name, (table: aq.ColumnTable) => table.rollup({ statistic }).get('statistic')]),

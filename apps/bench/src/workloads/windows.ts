@@ -1,7 +1,8 @@
 import * as aq from 'arquero';
 import { bn } from 'blockframe';
 import type { Series } from 'blockframe';
-import { floats, TYPED_ARRAYS } from '../data.ts';
+import { onTypedArrays } from '../bn-workloads.ts';
+import { floats } from '../data.ts';
 import { workload } from '../workload.ts';
 import type { Goals, Workload } from '../workload.ts';
 
@@ -106,18 +107,9 @@ const CALLS: Record<string, Call> = {
 };
 
 const arrayWorkloads = Object.entries(CALLS).flatMap(([name, [ours, bottleneck, compare]]) =>
-  Object.entries(TYPED_ARRAYS).map(([kind, make]) =>
-    workload({
-      name: `bn.${name} ${kind}`,
-      covers: [`bn.${name}`],
-      rows: [100, 1e4, 1e7],
-      inputs: (rows) => ({ a: make(rows) }),
-      ours: ({ a }) => ours.bind(null, a as Float64Array),
-      python: { bottleneck },
-      goals: (rows) => (rows < 1e4 ? {} : { pandas: 1 }),
-      // bottleneck's float32 running sums drift far past any tolerance.
-      compare: kind.startsWith('float32') && /Sum|Mean|Std|Var/.test(name) ? 'rows' : compare,
-    }),
+  // bottleneck's float32 running sums drift far past any tolerance.
+  onTypedArrays(name, ours, bottleneck, (kind) =>
+    kind.startsWith('float32') && /Sum|Mean|Std|Var/.test(name) ? 'rows' : compare,
   ),
 );
 

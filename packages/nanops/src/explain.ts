@@ -50,7 +50,7 @@ export function explain(input: SeriesData | FrameData, name: string, options?: o
     return ofColumn(input.column);
   }
   const chosen = chosenColumns(name, input, reduction.kinds, settings);
-  // Row kernels read copies of all but evenly spaced doubles, so a copy stands for their input.
+  // Row kernels always read copies, so a copy stands for their input.
   const rows =
     settings.axis === 1 &&
     verdict(

@@ -21,6 +21,7 @@ import type { Column, ColumnKernels, Distinct } from '@blockframe/core/kit';
 import { ANY_KIND } from './dtype-rules.ts';
 import { checkOneAxis, chosenColumns, columnOf, stackColumns } from './inputs.ts';
 import type { Vector } from './inputs.ts';
+import { presentPart } from './sample.ts';
 import { readSettings } from './settings.ts';
 import type { CountOptions } from './settings.ts';
 
@@ -59,14 +60,24 @@ export function modeRows(
   const pairs = distinctWithin(column, ids, dropna, kernels);
   const counts = groupSizes(pairs);
   const most = new Int32Array(size);
-  const groupOf = (row: number): number => (ids ? ids[row] : 0);
-  pairs.firsts.forEach((row, pair) => {
-    if (counts[pair] > most[groupOf(row)]) most[groupOf(row)] = counts[pair];
-  });
-  const rows = pairs.firsts.filter((row, pair) => counts[pair] === most[groupOf(row)]);
+  const { firsts } = pairs;
+  const groups = ids ? takeValues(ids, firsts) : new Int32Array(firsts.length);
+  for (let pair = 0; pair < firsts.length; pair++)
+    if (counts[pair] > most[groups[pair]]) most[groups[pair]] = counts[pair];
+  let found = 0;
+  // The counts make room for the rows of the modes.
+  for (let pair = 0; pair < firsts.length; pair++)
+    if (counts[pair] === most[groups[pair]]) counts[found++] = firsts[pair];
+  const rows = counts.subarray(0, found);
   if (column.dtype === 'object') return rows;
   const modes = takeColumn(column, rows);
   return takeValues(rows, kernels?.order(modes) ?? orderByValue(modes));
+}
+
+/** Absent rows that are not counted need no numbering either. */
+function modesOf(whole: Column, dropna: boolean, kernels?: ColumnKernels): Column {
+  const column = dropna ? presentPart(whole) : whole;
+  return takeColumn(column, modeRows(column, null, 1, dropna, kernels));
 }
 
 function modesOfRows(frame: FrameData, data: readonly Column[], dropna: boolean): FrameData {
@@ -97,22 +108,15 @@ export function mode(input: unknown, options?: ModeOptions): unknown {
   if (isFrame(input)) {
     const { columns, data } = chosenColumns('mode', input, ANY_KIND, settings);
     if (settings.axis === 1) return modesOfRows(input, data, settings.dropna);
-    const found = data.map((column) => modeRows(column, null, 1, settings.dropna, kernelsOf(input)));
-    const length = found.reduce((longest, rows) => Math.max(longest, rows.length), 0);
+    const found = data.map((column) => modesOf(column, settings.dropna, kernelsOf(input)));
+    const rows = sequence(found.reduce((longest, { length }) => Math.max(longest, length), 0));
     return makeFrame(
       input,
       columns,
-      data.map((column, i) =>
-        takeColumn(
-          column,
-          Int32Array.from({ length }, (_, at) => found[i][at] ?? -1),
-        ),
-      ),
+      found.map((modes) => takeColumn(modes, rows.slice().fill(-1, modes.length))),
     );
   }
   checkOneAxis('mode', settings);
-  const column = columnOf('mode', input);
-  const kernels = isSeries(input) ? kernelsOf(input) : undefined;
-  const modes = takeColumn(column, modeRows(column, null, 1, settings.dropna, kernels));
+  const modes = modesOf(columnOf('mode', input), settings.dropna, isSeries(input) ? kernelsOf(input) : undefined);
   return isSeries(input) ? makeSeries(input, modes, undefined, input.name) : columnToArray(modes);
 }

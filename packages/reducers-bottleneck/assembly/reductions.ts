@@ -6,6 +6,7 @@ import { multiply, sumPowers } from './reductions/products';
 import { deal, replace } from './reductions/rearrange';
 import { someIs } from './reductions/truth';
 import { filter } from './reductions/filter';
+import { gather } from './reductions/gather';
 import { selectRank } from './reductions/selection';
 import { clearSums, countFloats, sumFloats, sumIntegers, sumSquares } from './reductions/sums';
 
@@ -33,6 +34,7 @@ const EXTREME = 4;
 const FILTER = 5;
 const WIDEN = 6;
 const POWERS = 7;
+const GATHER = 9;
 const REPLACE = 10;
 const DEAL = 11;
 const SELECT = 12;
@@ -58,6 +60,7 @@ function runOn<T>(operation: i32, at: usize, length: usize, flags: i32, x: f64, 
     return filter<T>(at, length, x, y, flags ? KEPT : 0);
   } else if (operation === WIDEN) widen<T>(at, length, flags);
   else if (operation === POWERS) sumPowers<T>(at, length, x);
+  else if (operation === GATHER) gather<T>(at, <usize>x, flags, length, <usize>y);
   else if (operation === REPLACE) replace<T>(at, length, x, y);
   else if (operation === MULTIPLY) multiply<T>(at, length);
   else if (operation === DEAL) return deal<T>(at, length, x, <usize>y, flags !== 0);

@@ -15,6 +15,7 @@ import {
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { bottleneck } from '../src/index.ts';
+import { simd } from '../src/kernels/accelerator.ts';
 import { simdKernels } from '../src/kernels/primitives.ts';
 
 const bf = createEngine(nanops(), bottleneck());
@@ -121,10 +122,10 @@ test('rows across several tiles equal the plain sweep', () => {
   }
 });
 
-test.each([3, 30])('rows of %i columns of one block equal the plain sweep, copied or in place', (width) => {
-  const column = (c) => new Float64Array(50_001).map((_, i) => (i % 31 === c ? NaN : (noise(i + c) >> 28) / 4));
-  const df = bf.frame(Object.fromEntries(Array.from({ length: width }, (_, c) => [`c${c}`, column(c)]))).consolidate();
-  for (const part of [df.slice(1, 2500), df.slice(7, 108).select(df.columns.toReversed())]) {
+test.each([3, 30])('rows of %i columns equal the plain sweep in every fold', (width) => {
+  const column = (c) => new Float64Array(8300).map((_, i) => (i % 31 === c ? NaN : (noise(i + c) >> 28) / 4));
+  const df = bf.frame(Object.fromEntries(Array.from({ length: width }, (_, c) => [`c${c}`, column(c)])));
+  for (const part of [df.slice(1, width > 3 ? 500 : 8300), df.slice(7, 108).select(df.columns.toReversed())]) {
     for (const name of ['count', 'sum', 'prod', 'mean', 'std', 'sem', 'min', 'idxmax', 'any']) {
       const [fast, slow] = [true, false].map((useBottleneck) => part[name]({ axis: 1, useBottleneck }).toArray());
       expect(
@@ -194,6 +195,15 @@ test('a long dictionary or float16 column equals the dense one', () => {
     for (const name of ['sum', 'idxmax', 'median']) expect(stored[name]().toArray()).toEqual(dense[name]().toArray());
   }
 });
+
+test.each(TYPES.flatMap((type) => [7, 700].map((size) => [type.name, size, type])))(
+  'a long dictionary of %s with %i values is decoded as it was',
+  (_, size, type) => {
+    const values = new type(33_003).map((_, i) => ((noise(i) >>> 8) % size) - 3);
+    const { column } = bf.series(values).asStorage('dictionary');
+    expect(simd.decode(column).findIndex((value, i) => value !== values[i])).toBe(-1);
+  },
+);
 
 test('corr and cov on the kernels equal the plain loops', () => {
   const column = moderateCases(NUMBER_DTYPES, { length: 37 });

@@ -1,9 +1,12 @@
-// Pieces of columns, as doubles, lie `stride` bytes apart. A tile of rows has four parts of `area` bytes: its
-// results, its counts, what a fold keeps beside them, and the centres of deviations.
+// Pieces of columns, as doubles, lie `STRIDE` bytes apart. So do the four areas of a tile of rows: its results,
+// its counts, what a fold keeps beside them, and the centres of deviations.
 import { lostInSum, middleOf, present } from './lanes';
 import { SORTED } from './layout';
 
-// src/kernels/rows.ts numbers the folds and the endings the same.
+/** Not a multiple of the page size, so that areas do not evict one another. */
+const STRIDE: usize = 8 * 8192 + 320;
+
+// src/kernels/rows.ts has the same stride, and numbers the folds and the endings the same.
 const ADD = 0;
 const ADD_EXACTLY = 1;
 const MIN = 2;
@@ -22,16 +25,7 @@ const ROOT = 2;
 const STANDARD_ERROR = 3;
 
 /** Two rows at a time stay in registers across the pieces. One past the last row is never read. */
-function foldWith(
-  from: usize,
-  stride: usize,
-  pieces: usize,
-  column: i32,
-  tile: usize,
-  area: usize,
-  rows: usize,
-  fold: i32,
-): void {
+function foldWith(from: usize, pieces: usize, column: i32, tile: usize, rows: usize, fold: i32): void {
   const zero = f64x2.splat(0);
   const one = f64x2.splat(1);
   const start = f64x2.splat(
@@ -41,10 +35,10 @@ function foldWith(
   const keepsMore = locates || fold === ADD_EXACTLY || fold === DEVIATE;
   for (let at = tile; at < tile + rows * 8; at += 16, from += 16) {
     let results = column ? v128.load(at) : start;
-    let counts = column ? v128.load(at + area) : zero;
-    let beside = keepsMore && column ? v128.load(at + 2 * area) : zero;
+    let counts = column ? v128.load(at, STRIDE) : zero;
+    let beside = keepsMore && column ? v128.load(at, 2 * STRIDE) : zero;
     let place = locates ? f64x2.splat(column) : zero;
-    const centres = fold === DEVIATE ? v128.load(at + 3 * area) : zero;
+    const centres = fold === DEVIATE ? v128.load(at, 3 * STRIDE) : zero;
     let cell = from;
     let left = pieces;
     do {
@@ -71,27 +65,19 @@ function foldWith(
         place = f64x2.add(place, one);
       }
       counts = i64x2.sub(counts, mask);
-      cell += stride;
+      cell += STRIDE;
     } while (--left);
     v128.store(at, results);
-    v128.store(at + area, counts);
-    if (keepsMore) v128.store(at + 2 * area, beside);
+    v128.store(at, counts, STRIDE);
+    if (keepsMore) v128.store(at, beside, 2 * STRIDE);
   }
 }
 
 /** The commonest fold takes eight rows at a time, a whole cache line of each piece. */
-function addPieces(
-  from: usize,
-  stride: usize,
-  pieces: usize,
-  column: i32,
-  tile: usize,
-  area: usize,
-  rows: usize,
-): void {
+function addPieces(from: usize, pieces: usize, column: i32, tile: usize, rows: usize): void {
   const zero = f64x2.splat(0);
   for (let at = tile; at < tile + rows * 8; at += 64, from += 64) {
-    const tally = at + area;
+    const tally = at + STRIDE;
     let sumsA = zero;
     let sumsB = zero;
     let sumsC = zero;
@@ -125,7 +111,7 @@ function addPieces(
       countsB = i64x2.sub(countsB, present(b));
       countsC = i64x2.sub(countsC, present(c));
       countsD = i64x2.sub(countsD, present(d));
-      cell += stride;
+      cell += STRIDE;
     } while (--left);
     v128.store(at, sumsA);
     v128.store(tally, countsA);
@@ -139,53 +125,35 @@ function addPieces(
 }
 
 /** Folds `pieces` columns, the first of which is number `column` of the frame, into the tile. */
-export function foldPieces(
-  from: usize,
-  stride: usize,
-  pieces: usize,
-  column: i32,
-  tile: usize,
-  area: usize,
-  rows: usize,
-  fold: i32,
-): void {
-  if (fold === ADD) addPieces(from, stride, pieces, column, tile, area, rows);
-  if (fold === ADD_EXACTLY) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ADD_EXACTLY));
-  if (fold === MIN) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, MIN));
-  if (fold === MAX) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, MAX));
-  if (fold === ARGMIN) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ARGMIN));
-  if (fold === ARGMAX) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ARGMAX));
-  if (fold === DEVIATE) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, DEVIATE));
-  if (fold === ANY) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ANY));
-  if (fold === ALL) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, ALL));
-  if (fold === MULTIPLY || fold === MULTIPLY_WHOLE)
-    inline.always(foldWith(from, stride, pieces, column, tile, area, rows, MULTIPLY));
-  if (fold === COUNT) inline.always(foldWith(from, stride, pieces, column, tile, area, rows, COUNT));
+export function foldPieces(from: usize, pieces: usize, column: i32, tile: usize, rows: usize, fold: i32): void {
+  if (fold === ADD) addPieces(from, pieces, column, tile, rows);
+  if (fold === ADD_EXACTLY) inline.always(foldWith(from, pieces, column, tile, rows, ADD_EXACTLY));
+  if (fold === MIN) inline.always(foldWith(from, pieces, column, tile, rows, MIN));
+  if (fold === MAX) inline.always(foldWith(from, pieces, column, tile, rows, MAX));
+  if (fold === ARGMIN) inline.always(foldWith(from, pieces, column, tile, rows, ARGMIN));
+  if (fold === ARGMAX) inline.always(foldWith(from, pieces, column, tile, rows, ARGMAX));
+  if (fold === DEVIATE) inline.always(foldWith(from, pieces, column, tile, rows, DEVIATE));
+  if (fold === ANY) inline.always(foldWith(from, pieces, column, tile, rows, ANY));
+  if (fold === ALL) inline.always(foldWith(from, pieces, column, tile, rows, ALL));
+  if (fold === MULTIPLY || fold === MULTIPLY_WHOLE) inline.always(foldWith(from, pieces, column, tile, rows, MULTIPLY));
+  if (fold === COUNT) inline.always(foldWith(from, pieces, column, tile, rows, COUNT));
 }
 
 /** Turns what a fold kept into results, which are NaN with fewer than `needed` values. */
-export function finishTile(
-  tile: usize,
-  area: usize,
-  rows: usize,
-  fold: i32,
-  needed: f64,
-  ddof: f64,
-  ending: i32,
-): void {
+export function finishTile(tile: usize, rows: usize, fold: i32, needed: f64, ddof: f64, ending: i32): void {
   const least = f64x2.splat(needed);
   const gaps = f64x2.splat(NaN);
   const lessened = f64x2.splat(ddof);
   let at = tile;
   do {
-    const tally = v128.load(at + area);
+    const tally = v128.load(at, STRIDE);
     const counts = f64x2.convert_low_i32x4_s(i32x4.shuffle(tally, tally, 0, 2, 0, 2));
     let results = fold === COUNT ? counts : v128.load(at);
     if (fold === ADD_EXACTLY) {
-      const errors = v128.load(at + 2 * area);
+      const errors = v128.load(at, 2 * STRIDE);
       results = f64x2.add(results, v128.and(errors, present(errors)));
     } else if (fold === DEVIATE) {
-      const sums = v128.load(at + 2 * area);
+      const sums = v128.load(at, 2 * STRIDE);
       results = f64x2.pmax(f64x2.sub(results, f64x2.mul(sums, f64x2.div(sums, counts))), f64x2.splat(0));
     }
     // Integers give NaN only as an overflow times zero, which is zero.
@@ -198,12 +166,12 @@ export function finishTile(
 }
 
 /** Sorts two rows at a time by insertion, with no branch on a value. The medians take the place of the first piece. */
-export function medianOfPieces(from: usize, stride: usize, pieces: usize, rows: usize, needed: f64): void {
+export function medianOfPieces(from: usize, pieces: usize, rows: usize, needed: f64): void {
   const one = f64x2.splat(1);
   const infinity = f64x2.splat(Infinity);
   for (let at = from; at < from + rows * 8; at += 16) {
     let counts = f64x2.splat(0);
-    for (let cell = at, end = SORTED; end < SORTED + 16 * pieces; cell += stride, end += 16) {
+    for (let cell = at, end = SORTED; end < SORTED + 16 * pieces; cell += STRIDE, end += 16) {
       const values = v128.load(cell);
       counts = f64x2.add(counts, v128.and(one, present(values)));
       // A gap stands in as an infinity.

@@ -30,7 +30,7 @@ export const turnedOff: Accelerator = {
   name: 'simd',
   kernelsFor: () => undefined,
   explain: () => ({ accelerated: false, reason: 'useBottleneck is false' }),
-  decode,
+  decode: () => undefined,
   foldsRows,
   foldRows,
   sumGroups,

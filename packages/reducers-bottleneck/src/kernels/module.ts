@@ -50,26 +50,9 @@ export interface Exports {
     gapBase: number,
   ): number;
   sumPairs(xs: number, ys: number, length: number, centreX: number, centreY: number): void;
-  foldPieces(
-    from: number,
-    stride: number,
-    pieces: number,
-    column: number,
-    tile: number,
-    area: number,
-    rows: number,
-    fold: number,
-  ): void;
-  medianOfPieces(from: number, stride: number, pieces: number, rows: number, needed: number): void;
-  finishTile(
-    tile: number,
-    area: number,
-    rows: number,
-    fold: number,
-    needed: number,
-    ddof: number,
-    ending: number,
-  ): void;
+  foldPieces(from: number, pieces: number, column: number, tile: number, rows: number, fold: number): void;
+  medianOfPieces(from: number, pieces: number, rows: number, needed: number): void;
+  finishTile(tile: number, rows: number, fold: number, needed: number, ddof: number, ending: number): void;
   runDown(step: number, at: number, length: number, first: number): void;
   runAcross(step: number, at: number, length: number, state: number, first: number): void;
 }
@@ -83,6 +66,7 @@ export const FILTER = 5;
 export const WIDEN = 6;
 export const POWERS = 7;
 export const SOME = 8;
+export const GATHER = 9;
 export const REPLACE = 10;
 export const DEAL = 11;
 export const SELECT = 12;

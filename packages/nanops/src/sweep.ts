@@ -55,10 +55,12 @@ const multiplyInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: 
 });
 
 const markInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Ids, truth: boolean) => {
-  for (let i = 0; i < ids.length; i++) {
+  for (let i = 0, open = slots.length - 1; i < ids.length; i++) {
     const size = Math.abs(values[i]);
     // One branch, taken once a group.
-    if (((truth ? +(size > 0) : +(size <= 0)) & ((slots[ids[i] + 1] | 0) ^ +truth)) !== 0) slots[ids[i] + 1] = +truth;
+    if (((truth ? +(size > 0) : +(size <= 0)) & ((slots[ids[i] + 1] | 0) ^ +truth)) === 0) continue;
+    slots[ids[i] + 1] = +truth;
+    if (ids[i] >= 0 && --open === 0) return;
   }
 });
 

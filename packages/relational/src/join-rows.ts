@@ -15,8 +15,14 @@ import { condensed, matchKeys, stackKeys } from './match-keys.ts';
 
 /** The takes, one after another, that turn a table's rows into those of a merge. A row of -1 gives gaps. */
 export type Takes = readonly Positions[];
-/** Pairs that are in key order also tell where the rows of each key start. */
-export type RowPairs = readonly [left: Takes, right: Takes, runs?: Int32Array];
+
+/** Where many rows share each key: the first pair of each key, and each row's place among the keys. */
+interface Runs {
+  readonly heads: RowPairs;
+  readonly places: Int32Array;
+}
+
+export type RowPairs = readonly [left: Takes, right: Takes, runs?: Runs];
 
 /** For each row of the merge, its row in the table, or -1. There must be a take. */
 export const rowsOf = (takes: Takes): Positions => takes.reduce((rows, next) => takeValues(rows, next));
@@ -89,15 +95,17 @@ function pairGroups(lefts: Members, rights: Members, order: Int32Array, keepLeft
     total += height * (rights.starts[id + 1] - rights.starts[id] || keepLeft);
   }
   const [leftRows, rightRows] = allocatePairs(total);
-  const runs = new Int32Array(order.length);
+  const starts = new Int32Array(order.length);
+  let widest = 0;
   for (let place = 0, next = 0; place < order.length; place++) {
-    runs[place] = next;
+    starts[place] = next;
     const id = order[place];
     const leftStart = lefts.starts[id];
     const rightStart = rights.starts[id];
     const leftSize = lefts.starts[id + 1] - leftStart;
     const rightSize = rights.starts[id + 1] - rightStart;
     const width = rightSize || keepLeft;
+    if (width > widest) widest = width;
     if (width === 1 && leftSize >= LONG_RUN) {
       leftRows.set(lefts.rows.subarray(leftStart, leftStart + leftSize), next);
       rightRows.fill(rightSize ? rights.rows[rightStart] : -1, next, (next += leftSize));
@@ -111,7 +119,15 @@ function pairGroups(lefts: Members, rights: Members, order: Int32Array, keepLeft
       }
     }
   }
-  return [[leftRows], [rightRows], runs];
+  if (!keepLeft || !keepRight || LONG_RUN * order.length >= total) return [[leftRows], [rightRows]];
+  const places = unclearedArray(Int32Array, total);
+  starts.forEach((start, place) => places.fill(place, start, starts[place + 1]));
+  const [leftHeads, rightHeads] = [takeValues(leftRows, starts), takeValues(rightRows, starts)];
+  return [
+    [leftRows],
+    widest === 1 ? [rightHeads, places] : [rightRows],
+    { heads: [[leftHeads], [rightHeads]], places },
+  ];
 }
 
 /** Pairs the rows key by key, in key order. `keepLeft` and `keepRight` keep a side's unmatched rows. */
@@ -131,16 +147,9 @@ export function sortedPairs(
 
 /** For each row of a merge, the key of its left row or, if it has none, of its right row. */
 export function eitherKey(left: Column, right: Column, [leftTakes, rightTakes, runs]: RowPairs): Column {
+  if (runs && repeatsExactly(left) && repeatsExactly(right))
+    return takeColumn(eitherKey(left, right, runs.heads), runs.places);
   const [leftRows, rightRows] = [leftTakes, rightTakes].map(rowsOf);
-  if (runs && LONG_RUN * runs.length < leftRows.length && repeatsExactly(left) && repeatsExactly(right)) {
-    const keys = eitherKey(left, right, [
-      [leftRows, runs],
-      [rightRows, runs],
-    ]);
-    const places = unclearedArray(Int32Array, leftRows.length);
-    runs.forEach((start, place) => places.fill(place, start, runs[place + 1]));
-    return takeColumn(keys, places);
-  }
   if (!leftRows.includes(-1)) return takeColumn(left, leftRows);
   const rightOnly = unclearedArray(Int32Array, leftRows.length);
   const rows = unclearedArray(Int32Array, leftRows.length);

@@ -5,6 +5,7 @@ import {
   checkOptions,
   columnFromValues,
   columnToArray,
+  combineMasks,
   concatColumns,
   countPresent,
   fillGaps,
@@ -81,9 +82,8 @@ const oneKey = (length: number): Column[] => [makeColumn({ dtype: 'uint8', value
 
 /** The rows at which all of the columns have a value, or any has. */
 function rowsPresent(columns: readonly Column[], length: number, needAll: boolean): Int32Array {
-  const counts = new Int32Array(length);
-  for (const column of columns) presentMask(column).forEach((present, row) => (counts[row] += present));
-  return rowsOfMask(Uint8Array.from(counts, (count) => +(needAll ? count === columns.length : count > 0)));
+  const start: Uint8Array = new Uint8Array(length).fill(+needAll);
+  return rowsOfMask(columns.reduce((mask, column) => combineMasks(mask, presentMask(column), !needAll), start));
 }
 
 /** Lays a value a cell out as one column for each group `across`, with a row for each group `down`. */
@@ -130,7 +130,7 @@ export function pivotTable<P>(frame: FrameData<unknown, P>, options: PivotTableO
   const [keys, cells] = [grouping.keys, reduced].map((part) => (kept ? takeColumns(part, kept) : part));
   const indexKeys = keys.slice(0, index.length);
   const columnKeys = columns.length > 0 ? keys.slice(index.length) : oneKey(keys[0].length);
-  const [down, across] = [indexKeys, columnKeys].map((side) => sortedGroups(side, { sort }));
+  const [down, across] = [indexKeys, columnKeys].map((side) => sortedGroups(side, { sort, kernels: kernelsOf(frame) }));
   if (!isMissing(fillValue)) {
     const size = down.firsts.length * across.firsts.length * measures.length;
     checkRowLimit('pivotTable', size, 'Without fillValue, empty cells take no room.', 'cells');

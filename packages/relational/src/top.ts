@@ -5,6 +5,7 @@ import {
   checkOptions,
   groupRows,
   isFrame,
+  kernelsOf,
   perArrayType,
   sequence,
   sortKey,
@@ -13,7 +14,7 @@ import {
   takeRows,
   takeValues,
 } from '@blockframe/core/kit';
-import type { Column, NumberArray } from '@blockframe/core/kit';
+import type { Column, ColumnKernels, NumberArray } from '@blockframe/core/kit';
 import { columnsNamed, nameList } from './names.ts';
 import type { OneOrMore } from './names.ts';
 
@@ -44,13 +45,19 @@ const contenders = /* @__PURE__ */ perArrayType((numbers: NumberArray, sign: num
   return rows.filter((row) => sign * numbers[row] >= least);
 });
 
-function topRows(keys: readonly Column[], count: number, ascending: boolean, keep: TopOptions['keep']): Int32Array {
+function topRows(
+  keys: readonly Column[],
+  count: number,
+  ascending: boolean,
+  keep: TopOptions['keep'],
+  kernels?: ColumnKernels,
+): Int32Array {
   const { length } = keys[0];
   if (count === 0) return new Int32Array(0);
-  const few = 16 * count < length ? contenders(sortKey(keys[0]), ascending ? -1 : 1, count) : [];
+  const few = 16 * count < length ? contenders(sortKey(keys[0], kernels), ascending ? -1 : 1, count) : [];
   const rows = few.length >= count ? Int32Array.from(few) : sequence(length);
   if (keep === 'last') rows.reverse();
-  const sorted = takeValues(rows, sortOrder(takeColumns(keys, rows), { ascending }));
+  const sorted = takeValues(rows, sortOrder(takeColumns(keys, rows), { ascending, kernels }));
   if (keep !== 'all' || count >= sorted.length) return sorted.subarray(0, count);
   const { ids } = groupRows(takeColumns(keys, sorted.subarray(count - 1)));
   return sorted.subarray(0, count + ids.lastIndexOf(0));
@@ -67,7 +74,7 @@ function top(call: string, ascending: boolean): Top {
     checkOptions(call, options, ['keep']);
     const keep = checkChoice('keep', options.keep ?? 'first', ['first', 'last', 'all']);
     const keys = isFrame(table) ? columnsNamed(table, nameList(call, third)) : [table.column];
-    return takeRows(table, topRows(keys, checkInteger('n', n, 0), ascending, keep));
+    return takeRows(table, topRows(keys, checkInteger('n', n, 0), ascending, keep, kernelsOf(table)));
   };
 }
 

@@ -101,3 +101,23 @@ test('keys of different kinds are refused, unless one side has only gaps', () =>
   expect(codeOf(() => matches(bf.series([new Date(1)]), bf.series([1])))).toBe('BAD_DTYPE');
   expect(matches(bf.series([null]), bf.series(['1', null]))).toEqual([1]);
 });
+
+test('an outer merge with long runs of a key pairs the rows as short runs do', () => {
+  const keys = (length: number) =>
+    fc.array(fc.constantFrom(1, 2, 3, 4, null), { minLength: length, maxLength: length });
+  const agrees = fc.property(keys(400), fc.integer({ min: 0, max: 4 }).chain(keys), (some, others) => {
+    const left = some.map((key) => (key === 4 ? 2 : key));
+    const expected = [1, 2, 3, 4, null].flatMap((key) => {
+      const [rows, partners] = [left, others].map((side) => range(side.length).filter((row) => side[row] === key));
+      if (rows.length + partners.length === 0) return [];
+      return (rows.length ? rows : [NaN]).flatMap((a) =>
+        (partners.length ? partners : [NaN]).map((b) => ({ k: key ?? NaN, a, b })),
+      );
+    });
+    const dtypes = { k: 'int64', b: 'int64' } as const;
+    const right = bf.frame({ k: others, b: range(others.length) }, { dtypes });
+    const merged = bf.frame({ k: left, a: range(left.length) }).merge(right, { on: 'k', how: 'outer' });
+    expect(merged.toRecords()).toEqual(expected);
+  });
+  fc.assert(agrees, { numRuns: 40 });
+});

@@ -9,13 +9,16 @@ export function hashWords(low: number, high: number): number {
   return third ^ (third >>> 15);
 }
 
+/** So few get their table at once, since making an array takes as long as many look-ups. */
+const FEW_ITEMS = 256;
+
 export const HASH_BATCH = 64;
 
 /** An open-addressed table from hashes to ids. The caller compares the keys and probes with `slot + 1`. */
 export class IdTable {
   /** Pairs of a hash and its id + 1; 0 marks a free slot. */
-  slots = new Int32Array(16);
-  mask = 7;
+  slots: Int32Array;
+  mask: number;
   count = 0;
   /** What `prepare` read, kept so that the reads are not optimised away. */
   touched = 0;
@@ -24,6 +27,8 @@ export class IdTable {
   /** `items` is how many will be looked up, if that is known. */
   constructor(items: number = 0) {
     this.items = items;
+    this.mask = items > 2 && items <= FEW_ITEMS ? 2 * FEW_ITEMS - 1 : 7;
+    this.slots = new Int32Array(2 * this.mask + 2);
   }
 
   /** Before a batch of look-ups, the first of which is item `done`: loads their slots, so that the cache misses overlap. */
@@ -42,7 +47,8 @@ export class IdTable {
     this.slots[2 * slot] = hash;
     this.slots[2 * slot + 1] = ++this.count;
     // A small table is kept nearly empty, because each collision costs a mispredicted branch.
-    if ((this.mask < 16384 ? 8 : 1.33) * this.count > this.mask) this.grow(4 * (this.mask + 1));
+    if ((this.mask < 16384 && this.mask < 2 * (this.items || Infinity) - 1 ? 8 : 1.33) * this.count > this.mask)
+      this.grow(4 * (this.mask + 1));
     return this.count - 1;
   }
 

@@ -49,7 +49,7 @@ function hashBatch({ bytes, offsets }: TextChunk, view: DataView, from: number, 
 export function numberText({ chunks, starts }: Text, ids: Int32Array): number {
   const table = new IdTable(ids.length);
   const views = chunks.map(({ bytes }) => viewOf(bytes));
-  let known: Int32Array = new Int32Array(4 * FIELDS);
+  let known: Int32Array = new Int32Array(FIELDS * Math.min(ids.length, 256));
   for (let chunk = 0; chunk < chunks.length; chunk++) {
     const { offsets } = chunks[chunk];
     const view = views[chunk];

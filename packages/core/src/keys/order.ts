@@ -51,8 +51,8 @@ function repeatsInSample(column: Column, length: number): number {
 export function seldomRepeats(column: Column): boolean {
   if (column.length < 8 * SAMPLE_LENGTH || column.codes || column.presence) return false;
   // About as many as a sample would show if each value stood four times.
-  const tolerated = Math.min(32, 1 + (1.5 * SAMPLE_LENGTH ** 2) / column.length);
-  return repeatsInSample(column, 256) < 3 && repeatsInSample(column, SAMPLE_LENGTH) < tolerated;
+  const tolerated = Math.min(128, 1 + (1.5 * SAMPLE_LENGTH ** 2) / column.length);
+  return repeatsInSample(column, 256) < 5 && repeatsInSample(column, SAMPLE_LENGTH) < tolerated;
 }
 
 const needsDigits = (key: Column): boolean => !key.presence && ['text', 'bigints'].includes(layoutOf(key));
@@ -75,7 +75,8 @@ export function sortOrder(
 ): Int32Array {
   return keys.reduceRight<Int32Array | null>((rows, key, k) => {
     const rising = typeof ascending === 'boolean' ? ascending : ascending[k];
-    if (!rows && needsDigits(key) && seldomRepeats(key)) return orderByDigits(key, rising, kernels);
+    if (!rows && needsDigits(key) && ((key.length <= 256 && !key.codes) || seldomRepeats(key)))
+      return orderByDigits(key, rising, kernels);
     const numbers = sortKey(key, kernels);
     const { order } = sortNumbers(rows ? takeValues(numbers, rows) : numbers, rising, naPosition === 'first', kernels);
     return rows ? takeValues(rows, order) : order;

@@ -80,12 +80,14 @@ interface Line {
   readonly high: number;
 }
 
-function rescale(values: Float64Array, origin: number, span: number, { start, width, low, high }: Line): Float64Array {
+function rescale(values: Float64Array, origin: number, span: number, line: Line): Float64Array {
+  const { start, width, low, high } = line;
   const scaled = unclearedArray(Float64Array, values.length);
-  for (let i = 0; i < values.length; i++) {
-    const value = ((values[i] - origin) / span) * width + start;
-    scaled[i] = value < low ? low : value > high ? high : value;
-  }
+  // Read from a typed array, the factors are known to be doubles, and the loop checks none of them.
+  const factors = Float64Array.of(origin, span, width, start);
+  for (let i = 0; i < values.length; i++) scaled[i] = ((values[i] - factors[0]) / factors[1]) * factors[2] + factors[3];
+  if (low === -Infinity) return scaled;
+  for (let i = 0; i < scaled.length; i++) scaled[i] = scaled[i] < low ? low : scaled[i] > high ? high : scaled[i];
   return scaled;
 }
 

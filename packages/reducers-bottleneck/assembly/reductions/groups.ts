@@ -34,8 +34,8 @@ function advance(step: i32, slot: usize, value: v128, ones: v128): v128 {
   return after;
 }
 
-function takeValue(step: i32, slots: usize, id: u32, at: usize, ones: v128): void {
-  const slot = slots + ((id + 1) & 0xffff) * (step === SUM ? 32 : step === TWO_POWERS ? 24 : step < CUMSUM ? 40 : 16);
+function takeValue(step: i32, slots: usize, place: usize, at: usize, ones: v128): void {
+  const slot = slots + place * (step === SUM ? 32 : step === TWO_POWERS ? 24 : step < CUMSUM ? 40 : 16);
   const value = v128.load64_splat(at);
   if (step === SUM) inline.always(addExactly(slot, v128.and(f64x2.shuffle(value, ones, 0, 2), present(value))));
   else if (step < CUMSUM) inline.always(addPowers(step, slot, value, ones));
@@ -47,16 +47,22 @@ function takeValues(step: i32, values: usize, ids: usize, length: usize, slots: 
   const end = values + 8 * length;
   // Eight ids are read before any store, since a processor may hold a load until it knows where earlier stores go.
   do {
-    const low = load<u64>(ids);
-    const high = load<u64>(ids, 8);
-    inline.always(takeValue(step, slots, <u32>low, values, ones));
-    inline.always(takeValue(step, slots, <u32>(low >> 16), values + 8, ones));
-    inline.always(takeValue(step, slots, <u32>(low >> 32), values + 16, ones));
-    inline.always(takeValue(step, slots, <u32>(low >> 48), values + 24, ones));
-    inline.always(takeValue(step, slots, <u32>high, values + 32, ones));
-    inline.always(takeValue(step, slots, <u32>(high >> 16), values + 40, ones));
-    inline.always(takeValue(step, slots, <u32>(high >> 32), values + 48, ones));
-    inline.always(takeValue(step, slots, <u32>(high >> 48), values + 56, ones));
+    const a = <usize>load<u16>(ids);
+    const b = <usize>load<u16>(ids, 2);
+    const c = <usize>load<u16>(ids, 4);
+    const d = <usize>load<u16>(ids, 6);
+    const e = <usize>load<u16>(ids, 8);
+    const f = <usize>load<u16>(ids, 10);
+    const g = <usize>load<u16>(ids, 12);
+    const h = <usize>load<u16>(ids, 14);
+    inline.always(takeValue(step, slots, a, values, ones));
+    inline.always(takeValue(step, slots, b, values + 8, ones));
+    inline.always(takeValue(step, slots, c, values + 16, ones));
+    inline.always(takeValue(step, slots, d, values + 24, ones));
+    inline.always(takeValue(step, slots, e, values + 32, ones));
+    inline.always(takeValue(step, slots, f, values + 40, ones));
+    inline.always(takeValue(step, slots, g, values + 48, ones));
+    inline.always(takeValue(step, slots, h, values + 56, ones));
     ids += 16;
   } while ((values += 64) < end);
 }
@@ -66,6 +72,7 @@ function takeValues(step: i32, values: usize, ids: usize, length: usize, slots: 
  * step writes its results over the values.
  */
 export function stepGroups(step: i32, values: usize, ids: usize, length: usize, slots: usize): void {
+  for (let at = ids; at < ids + 2 * length; at += 16) v128.store(at, i16x8.add(v128.load(at), i16x8.splat(1)));
   if (step === SUM) inline.always(takeValues(SUM, values, ids, length, slots));
   else if (step === TWO_POWERS) inline.always(takeValues(TWO_POWERS, values, ids, length, slots));
   else if (step === FOUR_POWERS) inline.always(takeValues(FOUR_POWERS, values, ids, length, slots));

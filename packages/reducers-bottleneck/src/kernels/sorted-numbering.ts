@@ -28,7 +28,7 @@ function resolveRepeats(ids: Int32Array, firsts: Int32Array): Int32Array {
 
 /** The plain loops' tables win while they fit the cache, for whole numbers that lie close, and for a heavy skew. */
 function sortingBeatsTables(numbers: NumberArray): boolean {
-  if (numbers.length < 1 << 18) return false;
+  if (numbers.length < 1 << 17) return false;
   const step = numbers.length >>> 7;
   const sample = new Float64Array(128)
     .map((_, i) => numbers[i * step])

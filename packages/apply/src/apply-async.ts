@@ -1,9 +1,10 @@
 import type { Table, Unchecked } from '@blockframe/core';
 import { BlockframeError, checkChoice, checkInteger, checkOptions, isFrame, quote } from '@blockframe/core/kit';
 import { seriesSettings } from './apply.ts';
-import { BLOCK_ROWS } from './desk.ts';
+import { blockReader, inputReader } from './blocks.ts';
 import { checkCallback } from './callback.ts';
-import { blockReader, inputReader, selected } from './inputs.ts';
+import { BLOCK_ROWS } from './desk.ts';
+import { selected } from './inputs.ts';
 import { finishJob, rowJob, valueJob } from './jobs.ts';
 import type { Job } from './loop.ts';
 import { checkApplyOptions, FRAME_OPTIONS, VALUE_OPTIONS } from './options.ts';

@@ -1,9 +1,9 @@
+import { batchReader, blockReader, inputReader } from './blocks.ts';
 import { keysToExpand, specialisedLoop } from './call-loop.ts';
 import { checkSynchronous } from './callback.ts';
 import type { Callback } from './callback.ts';
 import { atDesk, BLOCK_ROWS } from './desk.ts';
 import type { Desk } from './desk.ts';
-import { batchReader, blockReader, inputReader } from './inputs.ts';
 import type { Inputs } from './inputs.ts';
 import { Joiner } from './joiner.ts';
 import type { Results } from './results.ts';

@@ -29,7 +29,7 @@ class Labels {
     for (let i = 0; i < strings.length; i++) {
       const text = strings[i];
       const { length } = text;
-      const hash = length && text.charCodeAt(0) * 29 + text.charCodeAt(length - 1);
+      const hash = length && text.charCodeAt(0) * 29 + text.charCodeAt(length >> 1) * 7 + text.charCodeAt(length - 1);
       const slot = (hash + 67 * length) & (SLOTS - 1);
       if (recent[slot] !== text || length === 0) {
         let code = codeOf.get(text);

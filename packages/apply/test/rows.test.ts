@@ -164,14 +164,15 @@ test('results of two kinds, or of the wrong width, are refused at their row', ()
   expect(() => df.apply(() => 1, { axis: 1, resultType: 'widen' as never })).toThrow(/"expand", "reduce", "broadcast"/);
 });
 
-test('the answers are the same where code generation is forbidden', () => {
+test('the answers are the same without code generation or WebAssembly', () => {
   const contents = `
     import { createEngine } from '@blockframe/core';
     import { applyPlugin } from '../src/index.ts';
     const a = Array.from({ length: ${LONG} }, (_, i) => (i % 7 ? i : null));
     const df = createEngine(applyPlugin()).frame({ a, w: a.map(String) });
     const rows = df.apply((r) => ({ x: r.a % 3, y: r.w + '!' }), { axis: 1, resultType: 'expand' });
-    console.log(JSON.stringify([rows.dtypes, rows, df.col('a').apply(Math.sqrt), df.col('w').str.title()]));`;
+    console.log(JSON.stringify([rows.dtypes, rows, df.col('a').apply(Math.sqrt), df.col('w').str.title(),
+      df.col('a').map(new Map([[1, 2], [4, 5]])), df.col('w').map((w) => 'é' + w).str.upper().str.endswith('9')]));`;
   const tsconfig = `${import.meta.dirname}/../../../tsconfig.json`;
   const [{ text }] = buildSync({
     stdin: { contents, resolveDir: import.meta.dirname },
@@ -183,4 +184,5 @@ test('the answers are the same where code generation is forbidden', () => {
   const normal = run();
   expect(normal).toContain('{"x":2,"y":"4199!"}');
   expect(run('--disallow-code-generation-from-strings')).toBe(normal);
+  expect(run('--import', 'data:text/javascript,delete globalThis.WebAssembly')).toBe(normal);
 });

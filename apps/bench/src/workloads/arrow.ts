@@ -10,10 +10,10 @@ const FOLDER = resolve(import.meta.dirname, 'inputs');
 
 type Table = Pick<Frame, 'toArrow' | 'toParquet' | 'shape'>;
 
-function wide(rows: number): Table {
+function wide(rows: number, columns: number = 20): Table {
   const column = (seed: number): Float64Array | Int32Array =>
     seed % 2 ? floats(rows, { seed }) : integers(rows, 1e6, seed);
-  return frame(Object.fromEntries(Array.from({ length: 20 }, (_, i) => [`c${i}`, column(i + 1)])));
+  return frame(Object.fromEntries(Array.from({ length: columns }, (_, i) => [`c${i}`, column(i + 1)])));
 }
 
 function text(rows: number): Table {
@@ -95,5 +95,6 @@ function onTable(label: string, rows: readonly number[], build: (rows: number) =
 export const workloads = [
   ...onTable('log', [2e5], log),
   ...onTable('wide', [100, 5e5], wide),
+  ...onTable('5000 columns', [200], (rows) => wide(rows, 5000)),
   ...onTable('text', [100, 5e5], text),
 ];

@@ -40,6 +40,10 @@ const TABLES: Record<string, [rows: number[], make: (rows: number) => Columns]> 
     [5000],
     (rows) => columnsOf(200, (seed) => floats(rows, { seed }).map((x) => Math.round(100 * x) / 100)),
   ],
+  '5000 columns': [
+    [200],
+    (rows) => columnsOf(5000, (seed) => (seed % 2 ? integers(rows, 1e4, seed) : words(rows, 1e4, seed))),
+  ],
   'full doubles': [[1e5], (rows) => columnsOf(5, (seed) => floats(rows, { seed }))],
   'long text': [[5e4], (rows) => columnsOf(3, (seed) => texts(rows, seed, (random) => `${sentence(random)}, "so"`))],
   'non-ASCII text': [[1e5], (rows) => columnsOf(5, (seed) => texts(rows, seed, ideographs))],

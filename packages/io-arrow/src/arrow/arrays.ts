@@ -254,7 +254,7 @@ export function arrowColumn(batches: readonly Batch[], field: Field, exact: bool
   const floats = denseFloats(batches);
   if (floats) return floats;
   const pieces = batches.map(rawColumn);
-  // Only these can still be views of the file.
+  // Full arrays of numbers are still views of the file.
   const full = pieces.every(({ values, presence }) => !presence && ArrayBuffer.isView(values));
   return interpret(full ? joinNumbers(pieces, allowsDoubles(meaning, exact)) : concatColumns(pieces), meaning);
 }

@@ -20,7 +20,9 @@ export interface Leaf {
   readonly narrow: boolean;
   /** Takes the encoded levels of a page with `count` of them, and returns how many values the page has. */
   readLevels(repetitions: Uint8Array, definitions: Uint8Array, count: number): number;
-  keepsDictionary(size: number, entries: number): boolean;
+  /** Whether a dictionary is kept: always, or if its values stand twice on average. */
+  readonly keepsCodes: boolean;
+  readonly keepsRepeats: boolean;
 }
 
 interface DataPage {
@@ -91,7 +93,8 @@ export function readChunk(reading: Reading, codecs: Codecs, chunk: ColumnMetaDat
     if (codes.length === 0) return;
     const joined = (codes.length === 1 ? codes.pop() : concatValues(codes.splice(0))) as Codes;
     const { values } = dictionary!;
-    if (leaf.keepsDictionary(values.length, joined.length)) pieces.push(lookUpCodes(dictionary!, joined));
+    const keep = leaf.keepsCodes || (leaf.keepsRepeats && 2 * values.length <= joined.length);
+    if (keep) pieces.push(lookUpCodes(dictionary!, joined));
     else if (isText(values)) {
       reading.spend(expandedSize(values, joined));
       pieces.push(takeColumn(dictionary!, joined));

@@ -59,10 +59,9 @@ function readLeaf({ reading, codecs }: Source, { chunks }: LeafChunks, leaf: Lea
   const pieces = chunks.flatMap((chunk) => readChunk(reading, codecs, chunk, leaf));
   const dtype = rawDtypeOf(leaf.element);
   if (pieces.length === 0) return gapsColumn(dtype, 0);
+  if (dtype === 'string' || leaf.keepsCodes) return concatColumns(pieces);
   const finished = pieces.length === 1 && !pieces[0].codes && !leaf.narrow;
-  return finished || dtype === 'string' || leaf.keepsDictionary(0, 0)
-    ? concatColumns(pieces)
-    : joinNumbers(pieces, leaf.narrow);
+  return finished ? pieces[0] : joinNumbers(pieces, leaf.narrow);
 }
 
 function flatColumn(source: Source, stored: LeafChunks, arrowType?: DataType, saved?: Field): Column {
@@ -89,8 +88,8 @@ function flatColumn(source: Source, stored: LeafChunks, arrowType?: DataType, sa
       row += count;
       return optional ? readPresence(definitions, count, bitmap, row - count) : count;
     },
-    keepsDictionary: (size, count) =>
-      saved ? saved.dictionary === true : meaning.kind === 'text' && (categorical || 2 * size <= count),
+    keepsCodes: saved ? saved.dictionary === true : meaning.kind === 'text' && categorical,
+    keepsRepeats: !saved && meaning.kind === 'text',
   });
   if (element.logical_type?.type === 'NULL') return gapsColumn('float64', rows);
   const column = spreadColumn(interpret(entries, meaning), optional ? presenceFromBitmap(bitmap, rows) : null);
@@ -117,7 +116,8 @@ function nestedLeaf(source: Source, stored: LeafChunks): LeafLevels {
       definitionPages.push(levels);
       return levels.reduce((present, level) => present + +(level === maxDefinition), 0);
     },
-    keepsDictionary: () => false,
+    keepsCodes: false,
+    keepsRepeats: false,
   });
   const values = nestedValues(interpret(entries, meaningOf(element)));
   // The library builds maps and structs by assignment, which would drop this key unseen.

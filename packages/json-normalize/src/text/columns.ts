@@ -127,7 +127,7 @@ export class ColumnMaker {
   /** `seen` has a bit for each kind among the entries, which `dtype` must hold. The entries are spent. */
   make(entries: Entries, dtype: FieldDtype, seen: number, interned: boolean): Column {
     const { values, codes } = this.store(entries, dtype, seen, interned);
-    const presence = (entries.bitmapMask ? presenceFromBitmap : presenceFromRows)(entries.rows, this.length);
+    const presence = (entries.bitmap ? presenceFromBitmap : presenceFromRows)(entries.rows, this.length);
     return makeColumn({ dtype, values, codes, presence });
   }
 

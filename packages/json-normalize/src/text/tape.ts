@@ -14,15 +14,14 @@ export class Entries {
   readonly kinds: Uint8Array | null;
   /** The rows, as a bitmap or as a list: whichever the column will keep. */
   readonly rows: Int32Array;
-  /** All ones for a bitmap, else 0. */
-  readonly bitmapMask: number;
+  readonly bitmap: boolean;
   filled = 0;
 
   constructor(count: number, length: number, withKinds: boolean) {
     this.payloads = new Float64Array(count);
     this.kinds = withKinds ? new Uint8Array(count) : null;
-    this.bitmapMask = presenceBytes(count, length) < 4 * count ? -1 : 0;
-    this.rows = new Int32Array(this.bitmapMask ? (length + 31) >>> 5 : count);
+    this.bitmap = presenceBytes(count, length) < 4 * count;
+    this.rows = new Int32Array(this.bitmap ? (length + 31) >>> 5 : count);
   }
 }
 
@@ -45,9 +44,8 @@ function scatter(cells: Int32Array, rowEnds: Int32Array, from: number, to: numbe
       const entries = byField[tag >> KIND_BITS];
       const place = entries.filled++;
       entries.payloads[place] = cells[at + 1];
-      // Chosen by a mask, since a branch on the field would be mispredicted.
-      const mask = entries.bitmapMask;
-      entries.rows[((row >>> 5) & mask) | (place & ~mask)] |= ((1 << row) & mask) | (row & ~mask);
+      if (entries.bitmap) entries.rows[row >>> 5] |= 1 << row;
+      else entries.rows[place] = row;
       if (entries.kinds !== null) entries.kinds[place] = tag & KIND_MASK;
     }
   }

@@ -107,6 +107,9 @@ export async function main({ peersPython, launchChromium }: Tools): Promise<Resu
       name === 'chromium' ? await chromiumRuntime(launchChromium, flags.source) : nodeRuntime(name, flags.source),
     );
   const python = interpreter ? new Python(interpreter, settings) : undefined;
+  // A run that is stopped leaves no inputs and no processes behind.
+  process.on('exit', () => python?.close());
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
   const usual = sweeping ? [undefined, 'dictionary', 'sparse'] : [undefined];
   const storages = (flags.storage?.split(',') ?? usual) as (Storage | undefined)[];
   const bench = { ...settings, runtimes, storages, python, peers: flags.peers?.split(',') };

@@ -20,6 +20,8 @@ export function nodeRuntime(execPath: string, source: boolean): Runtime {
       const { outputFiles } = await build({ ...options, platform: 'node', packages: 'external', write: false });
       writeFileSync(file, outputFiles[0].contents);
       const child = fork(file, { execPath, execArgv: ['--expose-gc', ...process.execArgv] });
+      // By its first word it has loaded the file.
+      child.once('message', () => rmSync(file));
       const ended = new Promise((done) => child.once('exit', (code, signal) => done(signal ?? code)));
       return {
         send: (request) =>
@@ -32,7 +34,7 @@ export function nodeRuntime(execPath: string, source: boolean): Runtime {
           if (force) child.kill('SIGKILL');
           else if (child.connected) child.disconnect();
           await ended;
-          rmSync(file);
+          rmSync(file, { force: true });
         },
       };
     },

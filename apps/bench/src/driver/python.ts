@@ -51,6 +51,6 @@ export class Python {
 
   close(): void {
     this.stop();
-    rmSync(this.folder, { recursive: true });
+    rmSync(this.folder, { recursive: true, force: true });
   }
 }

@@ -17,6 +17,12 @@ const CALLS = 5;
 /** What a workload takes at the least, in collections and in repeating fast calls. */
 const LEAST_MS = 200;
 
+/** What setting up took at the small size, such as compiling, does not grow with the rows. */
+export const withoutFixedSetup = (cost: Cost, small: Cost | undefined): Cost => ({
+  ...cost,
+  setupMs: Math.max(cost.setupMs - (small?.setupMs ?? 0), cost.setupMs / 5),
+});
+
 /** The first workload to use a table pays for building it. This gives a workload its share of that. */
 export function withSharedSetup(cost: Cost, all: readonly Cost[]): Cost {
   const sharing = all.filter(({ tables }) => tables !== undefined && tables === cost.tables);

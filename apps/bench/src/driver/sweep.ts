@@ -2,7 +2,17 @@ import type { Description, Effort } from '../protocol.ts';
 import { formatTime, sizeName } from '../report/format.ts';
 import { isMeasured } from '../results.ts';
 import type { Measured, Result } from '../results.ts';
-import { allowanceFor, choicesAbove, choose, LARGE, MIDDLE, middleSize, SMALL, withSharedSetup } from './sizes.ts';
+import {
+  allowanceFor,
+  choicesAbove,
+  choose,
+  LARGE,
+  MIDDLE,
+  middleSize,
+  SMALL,
+  withoutFixedSetup,
+  withSharedSetup,
+} from './sizes.ts';
 import type { Choice } from './sizes.ts';
 import type { Plan, Topic } from './topic.ts';
 
@@ -84,17 +94,23 @@ interface Candidate {
   choices: Choice[];
 }
 
+/** The workloads that have run at the middle size, and not yet at a larger one. */
+function candidatesOf({ results, topics }: Sweep): Candidate[] {
+  const baselines = (size: number): Measured[] =>
+    results.filter(isMeasured).filter(({ stage, cost }) => stage === sizeName(size) && cost);
+  const [smalls, middles, larges] = [SMALL, MIDDLE, LARGE].map(baselines);
+  const twin = (others: Measured[], { topic, workload }: Measured): Measured | undefined =>
+    others.find((other) => other.topic === topic && other.workload === workload);
+  const costs = middles.map((middle) => withoutFixedSetup(middle.cost!, twin(smalls, middle)?.cost));
+  return middles
+    .map((middle, i) => ({ middle, choices: choicesAbove(middle.rows, withSharedSetup(costs[i], costs)) }))
+    .filter(({ middle }) => !twin(larges, middle) && topics.some((topic) => isOf(topic, middle)));
+}
+
 /** Shares the time that is left among the workloads, and shares it anew after each topic. */
 async function runLargeStage(sweep: Sweep): Promise<void> {
   const stage = sizeName(LARGE);
-  const done = sweep.results.filter((result) => result.stage === stage && isMeasured(result));
-  const costs = sweep.results.filter(isMeasured).flatMap((old) => (old.stage === sizeName(MIDDLE) && old.cost) || []);
-  let waiting: Candidate[] = sweep.results
-    .filter(isMeasured)
-    .filter((result) => result.stage === sizeName(MIDDLE) && result.cost)
-    .filter(({ topic, workload }) => !done.some((old) => old.topic === topic && old.workload === workload))
-    .filter((middle) => sweep.topics.some((topic) => isOf(topic, middle)))
-    .map((middle) => ({ middle, choices: choicesAbove(middle.rows, withSharedSetup(middle.cost!, costs)) }));
+  let waiting = candidatesOf(sweep);
   // Large sizes miss the caches, so the predictions start out scaled up, and then by how they have fared.
   let [spentMs, predictedMs] = [15_000, 10_000];
 

@@ -1,3 +1,4 @@
+import { NEEDS_NODE } from '../protocol.ts';
 import { faultOf, isMeasured } from '../results.ts';
 import type { Measured, Result, Unmeasured } from '../results.ts';
 import { bestPeer, groupBy, growth, isBaseline, ratioOf, slowerThanBaseline } from './findings.ts';
@@ -73,9 +74,12 @@ function plainFunctions(results: readonly Measured[]): string {
 }
 
 function skips(results: readonly Result[], most: number): string {
-  const skipped = results.flatMap((result) => (!isMeasured(result) && result.skipped ? [result] : []));
+  const keyOf = ({ topic, workload, stage, runtime }: Result): string => [topic, workload, stage, runtime].join();
+  // A sweep that is resumed with more time runs what it left out before.
+  const ran = new Set(results.filter(isMeasured).map(keyOf));
+  const skipped = (results as Unmeasured[]).filter((result) => result.skipped && !ran.has(keyOf(result)));
   const reasonOf = ({ skipped, runtime }: Unmeasured): string =>
-    skipped!.includes('would take') ? 'A larger size would take too much time or memory.' : `${runtime}. ${skipped}`;
+    skipped!.startsWith(NEEDS_NODE) ? `${runtime}. ${skipped}` : 'A larger size would take too much time or memory.';
   const rows = [...groupBy(skipped, reasonOf)].map(([reason, group]) => {
     const names = [...new Set(group.map(({ workload }) => workload))];
     return [

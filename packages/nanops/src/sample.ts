@@ -67,7 +67,7 @@ export class Sample {
 
   /** With `counted`, the same pass serves a later `count()`. */
   sum(counted: boolean): number {
-    this.added ??= this.kernels.total(this.values, this.kind !== 'float', counted);
+    this.added ??= this.kernels.total(this.values, this.kind !== 'float' && this.kind !== 'timedelta', counted);
     if (this.added[0] >= 0) this.counted = this.added[0];
     return this.added[1];
   }

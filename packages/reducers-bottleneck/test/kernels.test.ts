@@ -101,6 +101,28 @@ test('a long sum of the largest integers is exact', () => {
   expect(bf.series(values).sum()).toBe(Number(values.reduce((sum, value) => sum + BigInt(value), 0n)));
 });
 
+test('a sum of integers of any size is exact, however they cancel', () => {
+  const integer = fc.oneof(
+    fc.integer(),
+    fc.maxSafeInteger(),
+    fc.constantFrom(1, -1, 2 ** 51 + 1, 1 - 2 ** 53, 2 ** 53 - 2),
+  );
+  const placed = fc.array(fc.tuple(fc.nat(47), integer), { maxLength: 6 });
+  const property = fc.property(placed, fc.boolean(), (pairs, mirrored) => {
+    const values = new Float64Array(64).fill(1);
+    for (const [at, value] of pairs) values[at] = value;
+    if (mirrored) for (const [at, value] of pairs) values[at + 4] = -value;
+    expect(simdKernels.total(values, true, false)[1]).toBe(
+      Number(values.reduce((sum, value) => sum + BigInt(value), 0n)),
+    );
+  });
+  fc.assert(property, { numRuns: 3000 });
+});
+
+test('a sum of durations keeps their fractions of a millisecond', () => {
+  expect(bf.series(Array(100).fill(0.25), { dtype: 'timedelta' }).sum()).toBe(25);
+});
+
 test('long float sums do not drift, and a constant has no spread', () => {
   const tenths = new Float32Array(3e6).fill(0.1);
   expect(Math.abs(bf.bn.nanmean(tenths) / tenths[0] - 1)).toBeLessThan(1e-15);

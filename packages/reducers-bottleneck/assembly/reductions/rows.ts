@@ -19,6 +19,7 @@ const ALL = 8;
 const MULTIPLY = 9;
 const COUNT = 10;
 const MULTIPLY_WHOLE = 11;
+const AVERAGE = 12;
 
 const DIVIDED = 1;
 const ROOT = 2;
@@ -73,8 +74,15 @@ function foldWith(from: usize, pieces: usize, column: i32, tile: usize, rows: us
   }
 }
 
-/** The commonest fold takes eight rows at a time, a whole cache line of each piece. */
-function addPieces(from: usize, pieces: usize, column: i32, tile: usize, rows: usize): void {
+function asDoubles(counts: v128): v128 {
+  return f64x2.convert_low_i32x4_s(i32x4.shuffle(counts, counts, 0, 2, 0, 2));
+}
+
+/**
+ * The commonest fold takes eight rows at a time, a whole cache line of each piece. With `divided` it also finishes
+ * the means, while the next rows are being added.
+ */
+function addPieces(from: usize, pieces: usize, column: i32, tile: usize, rows: usize, divided: bool): void {
   const zero = f64x2.splat(0);
   for (let at = tile; at < tile + rows * 8; at += 64, from += 64) {
     const tally = at + STRIDE;
@@ -113,6 +121,12 @@ function addPieces(from: usize, pieces: usize, column: i32, tile: usize, rows: u
       countsD = i64x2.sub(countsD, present(d));
       cell += STRIDE;
     } while (--left);
+    if (divided) {
+      sumsA = f64x2.div(sumsA, asDoubles(countsA));
+      sumsB = f64x2.div(sumsB, asDoubles(countsB));
+      sumsC = f64x2.div(sumsC, asDoubles(countsC));
+      sumsD = f64x2.div(sumsD, asDoubles(countsD));
+    }
     v128.store(at, sumsA);
     v128.store(tally, countsA);
     v128.store(at, sumsB, 16);
@@ -126,7 +140,7 @@ function addPieces(from: usize, pieces: usize, column: i32, tile: usize, rows: u
 
 /** Folds `pieces` columns, the first of which is number `column` of the frame, into the tile. */
 export function foldPieces(from: usize, pieces: usize, column: i32, tile: usize, rows: usize, fold: i32): void {
-  if (fold === ADD) addPieces(from, pieces, column, tile, rows);
+  if (fold === ADD || fold === AVERAGE) addPieces(from, pieces, column, tile, rows, fold === AVERAGE);
   if (fold === ADD_EXACTLY) inline.always(foldWith(from, pieces, column, tile, rows, ADD_EXACTLY));
   if (fold === MIN) inline.always(foldWith(from, pieces, column, tile, rows, MIN));
   if (fold === MAX) inline.always(foldWith(from, pieces, column, tile, rows, MAX));
@@ -146,8 +160,7 @@ export function finishTile(tile: usize, rows: usize, fold: i32, needed: f64, ddo
   const lessened = f64x2.splat(ddof);
   let at = tile;
   do {
-    const tally = v128.load(at, STRIDE);
-    const counts = f64x2.convert_low_i32x4_s(i32x4.shuffle(tally, tally, 0, 2, 0, 2));
+    const counts = asDoubles(v128.load(at, STRIDE));
     let results = fold === COUNT ? counts : v128.load(at);
     if (fold === ADD_EXACTLY) {
       const errors = v128.load(at, 2 * STRIDE);

@@ -17,8 +17,8 @@ import { COUNT, INTEGER_SUM, RUNNING_SQUARES, RUNNING_SUM, SQUARES, SUM } from '
 
 /** Values summed plainly, a few dozen to a lane, before the block's sum joins the compensated one. */
 const BLOCK: usize = 512;
-/** A block of whole numbers below 2^44 adds exactly. This is the upper word of that double, less its sign. */
-const SAFE_SIZE: u32 = (1023 + 44) << 21;
+/** Sums of whole numbers start here, midway between 2^52 and 2^53. While they stay that high, they are exact. */
+const BIAS: f64 = 6755399441055744;
 
 export function clearSums(): void {
   const zero = f64x2.splat(0);
@@ -48,14 +48,17 @@ export function countFloats<T>(at: usize, length: usize): i32 {
   return count;
 }
 
-/** The greatest upper words so far, with their signs shifted out. This leaves the adders free for the sum. */
-function largestOf(sizes: v128, a: v128, b: v128, c: v128, d: v128): v128 {
-  const first = i32x4.shl(i32x4.shuffle(a, b, 1, 3, 5, 7), 1);
-  return i32x4.max_u(sizes, i32x4.max_u(first, i32x4.shl(i32x4.shuffle(c, d, 1, 3, 5, 7), 1)));
+/**
+ * Whether sums, all of whose bits are joined in `seen`, stayed from 0 up to 2^53. A pair of values that was
+ * rounded when it was added would have taken its sum out of that range.
+ */
+function stayedExact(seen: v128): bool {
+  return !v128.any_true(v128.andnot(seen, i64x2.splat(0x433fffffffffffff)));
 }
 
-function areSafe(sizes: v128): bool {
-  return i32x4.all_true(i32x4.lt_u(sizes, i32x4.splat(SAFE_SIZE)));
+function addUnbiased(first: v128, second: v128): void {
+  addExactly(RUNNING_SUM, f64x2.sub(first, f64x2.splat(BIAS)));
+  addExactly(RUNNING_SUM, f64x2.sub(second, f64x2.splat(BIAS)));
 }
 
 /** Adds whole blocks without looking for NaN, as long as that gives a sound sum, and returns where it stopped. */
@@ -64,19 +67,22 @@ function sumWhileClean<T>(at: usize, last: usize, whole: bool): usize {
   for (let block: usize = 32; at < last; block = BLOCK) {
     const from = at;
     const stop = min(at + block * sizeof<T>(), last);
-    let sums = f64x2.splat(0);
-    let size = sums;
+    let sums = f64x2.splat(whole ? BIAS : 0);
+    let others = sums;
+    let seen = sums;
     do {
       const a = firstPair<T>(at);
       const b = secondPair<T>(at);
       const c = thirdPair<T>(at);
       const d = fourthPair<T>(at);
-      sums = f64x2.add(sums, sumOfFour(a, b, c, d));
-      if (whole) size = inline.always(largestOf(size, a, b, c, d));
+      sums = f64x2.add(sums, whole ? f64x2.add(a, b) : sumOfFour(a, b, c, d));
+      if (whole) others = f64x2.add(others, f64x2.add(c, d));
+      if (whole) seen = v128.or(seen, v128.or(sums, others));
       at += 8 * sizeof<T>();
     } while (at < stop);
-    if (whole ? !areSafe(size) : isNaN(sumOfLanes(sums))) return from;
-    addExactly(RUNNING_SUM, sums);
+    if (whole ? !stayedExact(seen) : isNaN(sumOfLanes(sums))) return from;
+    if (whole) addUnbiased(sums, others);
+    else addExactly(RUNNING_SUM, sums);
   }
   return at;
 }
@@ -90,8 +96,9 @@ function sumFloatsWith<T>(start: usize, length: usize, counted: bool, whole: boo
   while (at < last) {
     const from = at;
     const stop = min(at + BLOCK * sizeof<T>(), last);
-    let sums = f64x2.splat(0);
-    let size = sums;
+    let sums = f64x2.splat(whole ? BIAS : 0);
+    let others = sums;
+    let seen = sums;
     do {
       let a = firstPair<T>(at);
       let b = secondPair<T>(at);
@@ -102,11 +109,13 @@ function sumFloatsWith<T>(start: usize, length: usize, counted: bool, whole: boo
       b = v128.and(b, present(b));
       c = v128.and(c, present(c));
       d = v128.and(d, present(d));
-      sums = f64x2.add(sums, sumOfFour(a, b, c, d));
-      if (whole) size = inline.always(largestOf(size, a, b, c, d));
+      sums = f64x2.add(sums, whole ? f64x2.add(a, b) : sumOfFour(a, b, c, d));
+      if (whole) others = f64x2.add(others, f64x2.add(c, d));
+      if (whole) seen = v128.or(seen, v128.or(sums, others));
       at += 8 * sizeof<T>();
     } while (at < stop);
-    if (!whole || areSafe(size)) addExactly(RUNNING_SUM, sums);
+    if (!whole) addExactly(RUNNING_SUM, sums);
+    else if (stayedExact(seen)) addUnbiased(sums, others);
     else {
       for (let again = from; again < stop; again += 2 * sizeof<T>()) {
         const values = firstPair<T>(again);

@@ -19,6 +19,7 @@ const ADD = 0;
 const ADD_EXACTLY = 1;
 const DEVIATE = 6;
 const MULTIPLY_WHOLE = 11;
+const AVERAGE = 12;
 const OTHER_FOLDS: Partial<Record<RowFold, number>> = {
   min: 2,
   max: 3,
@@ -97,12 +98,13 @@ export function foldRows(
   const exactly = whole ? arrays.some((values) => values instanceof Float64Array) : arrays.length > FEW_COLUMNS;
   const code = whole && fold === 'prod' ? MULTIPLY_WHOLE : (OTHER_FOLDS[fold] ?? (exactly ? ADD_EXACTLY : ADD));
   const ending = ENDINGS[fold] ?? 0;
+  const averages = code === ADD && ending > 0 && least === 1 && arrays.length <= MOST_PIECES;
   const { exports, doubles } = scratchMachine()!;
   const results = new Float64Array(arrays[0].length);
   for (let start = 0; start < results.length; start += TILE_ROWS) {
     const rows = Math.min(TILE_ROWS, results.length - start);
-    foldTile(code, arrays, start, rows, false);
-    exports.finishTile(TILE, rows, code, least, 0, Math.min(ending, 1));
+    foldTile(averages ? AVERAGE : code, arrays, start, rows, false);
+    if (!averages) exports.finishTile(TILE, rows, code, least, 0, Math.min(ending, 1));
     if (ending > 0 && fold !== 'mean') {
       doubles.copyWithin((TILE + 3 * STRIDE) / 8, TILE / 8, TILE / 8 + rows);
       foldTile(DEVIATE, arrays, start, rows, arrays.length <= MOST_PIECES);

@@ -75,6 +75,24 @@ it.each(MOVES)('%s has room for the longest windows', (name) =>
   ),
 );
 
+it.each(['sum', 'mean', 'var', 'std'])('an expanding %s gives the answers of its plain loop', (name) =>
+  fc.assert(
+    fc.property(arrays([1, 2, 101, 33_001]), fc.constantFrom(0, 1, 50), (values, minPeriods) => {
+      const [got, wanted] = [bf, plain].map(({ series }) => series(values).expanding({ minPeriods })[name]().toArray());
+      expectAlike(got, wanted, 1e-9);
+    }),
+    { numRuns: 40 },
+  ),
+);
+
+it('keeps small values in an expanding sum from which a large one cancels', () => {
+  for (const values of [
+    [1e17, 1, -1e17, 1],
+    [1e17, 1, 1, -1e17],
+  ])
+    expect(bf.series(Float64Array.from(values)).expanding().sum().get(-1)).toBe(2);
+});
+
 it.each(['diff', 'pctChange', 'ffill', 'bfill'])('%s gives the values and the dtype of its plain loop', (name) =>
   fc.assert(
     fc.property(arrays([17, 64, 129, 33_001]), fc.constantFrom(-2, 0, 1, 2, 17, 20_000), (values, periods) => {

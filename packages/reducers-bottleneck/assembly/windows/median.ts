@@ -18,7 +18,8 @@ function fillGaps<Bits extends number>(at: usize, rows: usize, tally: usize, inf
     const bits = load<Bits>(at);
     const isGap = bits << 1 > infinity << 1;
     store<u32>(tally, (gaps += u32(isGap)));
-    store<Bits>(at, select<Bits>(((<Bits>gaps) << <Bits>(8 * sizeof<Bits>() - 1)) | infinity, bits, isGap));
+    const sign = (gaps as Bits) << ((8 * sizeof<Bits>() - 1) as Bits);
+    store<Bits>(at, select<Bits>(sign | infinity, bits, isGap));
     at += sizeof<Bits>();
   } while ((tally += 4) < stop);
 }
@@ -87,7 +88,7 @@ function middleAt<T>(middle: usize, lane: usize): f64 {
 function storeMedians<T>(rows: usize, lane: usize, tally: usize, out: usize): void {
   const windowBytes = rowsInWindow << 2;
   const mostGaps = <i32>rowsInWindow - least;
-  const evenly = 1 + (<i32>rowsInWindow & 1);
+  const evenly = 1 + ((<i32>rowsInWindow) & 1);
   const stop = out + 8 * rows;
   let middles = work;
   if (mostGaps >= 0 && load<i32>(tally - windowBytes) === load<i32>(tally + 4 * (rows - 1))) {
@@ -113,11 +114,16 @@ function findMedians<T>(values: usize, tallies: usize, tile: usize, programEnd: 
   const rows = (end - data) >> 3;
   if (sizeof<T>() === 8) fillGaps<u64>(values, rowsInWindow + rows, tallies, reinterpret<u64>(<f64>Infinity));
   else fillGaps<u32>(values, rowsInWindow + rows, tallies, reinterpret<u32>(<f32>Infinity));
-  for (let row: usize = 0; row < rows; ) {
+  for (let row: usize = 0; row < rows;) {
     loadTiles<T>(values + (row + 1) * sizeof<T>(), tile, slots);
     compareAll<T>(work + 12 * tile, programEnd);
     for (let lane = slots; lane < slots + SLOT_BYTES && row < rows; lane += sizeof<T>(), row += tile)
-      storeMedians<T>(min(tile, rows - row), lane - slots, tallies + 4 * (rowsInWindow + row), data + toResult + 8 * row);
+      storeMedians<T>(
+        min(tile, rows - row),
+        lane - slots,
+        tallies + 4 * (rowsInWindow + row),
+        data + toResult + 8 * row,
+      );
   }
 }
 

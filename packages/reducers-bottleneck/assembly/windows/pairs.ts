@@ -29,3 +29,13 @@ export function countOfHalves(own: v128, other: v128): v128 {
 export function better(best: v128, values: v128, greatest: bool): v128 {
   return greatest ? f64x2.pmax(best, values) : f64x2.pmin(best, values);
 }
+
+/** False for a gap. */
+export function isAsGood(values: v128, best: v128, greatest: bool): v128 {
+  return greatest ? f64x2.ge(values, best) : f64x2.le(values, best);
+}
+
+/** The variance of `count` values times the square of that count, from their deviations from any anchor. */
+export function spreadOf(sum: v128, squares: v128, count: v128): v128 {
+  return f64x2.pmax(f64x2.sub(f64x2.mul(count, squares), f64x2.mul(sum, sum)), f64x2.splat(0));
+}

@@ -1,10 +1,5 @@
 import { present } from '../reductions/lanes';
-import { better, countIn, rowsBefore } from './pairs';
-
-/** False for a gap. */
-function isAsGood(values: v128, best: v128, greatest: bool): v128 {
-  return greatest ? f64x2.ge(values, best) : f64x2.le(values, best);
-}
+import { better, countIn, isAsGood, rowsBefore } from './pairs';
 
 /** `place` where the values are as good as `best`, and else 0, which comes before every place. */
 function placeIfAsGood(place: v128, values: v128, best: v128, greatest: bool): v128 {

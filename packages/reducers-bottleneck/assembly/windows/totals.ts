@@ -1,7 +1,11 @@
 import { better, countIn, countOfHalves, rowsBefore, suffixCountStart, unlessGap } from './pairs';
 import { MAX, MEAN, MIN } from './statistics';
 
-function combine(statistic: i32, total: v128, values: v128): v128 {
+export function emptyTotal(statistic: i32): v128 {
+  return f64x2.splat(statistic === MAX ? -Infinity : statistic === MIN ? Infinity : 0);
+}
+
+export function combine(statistic: i32, total: v128, values: v128): v128 {
   return statistic < MIN ? f64x2.add(total, values) : inline.always(better(total, values, statistic === MAX));
 }
 
@@ -21,7 +25,7 @@ export function totalBlock(
   const counts = gaps && statistic === MEAN;
   const entry: usize = counts ? 32 : 16;
   const full = f64x2.splat(<f64>window);
-  let prefix = f64x2.splat(statistic === MAX ? -Infinity : statistic === MIN ? Infinity : 0);
+  let prefix = inline.always(emptyTotal(statistic));
   let suffix = prefix;
   let prefixCount = i64x2.splat(0);
   let suffixCount = suffixCountStart();

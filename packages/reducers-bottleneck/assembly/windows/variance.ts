@@ -1,4 +1,4 @@
-import { countIn, countOfHalves, rowsBefore, suffixCountStart, unlessGap } from './pairs';
+import { countIn, countOfHalves, rowsBefore, spreadOf, suffixCountStart, unlessGap } from './pairs';
 
 // Deviations are taken from the first value of a block. It lies in every window that ends in the block, so a large
 // mean costs no digits, and an outlier outside a window has no say in it.
@@ -80,7 +80,7 @@ export function varianceBlock(
     const total = f64x2.add(ownSum, rowsBefore(previousSum, halfSum));
     const totalSquares = f64x2.add(ownSquares, rowsBefore(previousSquares, halfSquares));
     const count = gaps ? countOfHalves(ownCount, rowsBefore(previousCount, halfCount)) : full;
-    const spread = f64x2.pmax(f64x2.sub(f64x2.mul(count, totalSquares), f64x2.mul(total, total)), zero);
+    const spread = inline.always(spreadOf(total, totalSquares, count));
     const divisor = gaps ? f64x2.mul(count, f64x2.sub(count, f64x2.splat(ddof))) : f64x2.splat(fullDivisor);
     // A root and a division wait for the same unit of the processor.
     const variance = root && !gaps ? f64x2.mul(spread, f64x2.splat(1 / fullDivisor)) : f64x2.div(spread, divisor);

@@ -15,9 +15,11 @@ import {
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { simd } from '../kernels/accelerator.ts';
+import { CHUNK_BYTES } from '../kernels/chunks.ts';
+import { DATA, scratchMachine, typeOf } from '../kernels/module.ts';
 import { acrossRows, checkFlag, hasKernels, isByRow, overLanes } from '../lanes.ts';
 import type { AxisOption, KernelOption, Operand } from '../lanes.ts';
-import { carryWithSimd } from '../windows/simd.ts';
+import type { WindowExports } from '../windows/rounds.ts';
 
 export interface FillOptions extends AxisOption {
   /** The most gaps in a row that one value fills. */
@@ -37,12 +39,31 @@ const carryInto = /* @__PURE__ */ perArrayType(
       for (let i = source, end = source + step * width; i !== end; i += step) {
         const value = values[i];
         source += (i - source) & (0 - +(value >= -Infinity));
-        into[i] = limited && step * (i - source) > limit ? NaN : values[source];
+        if (limited && step * (i - source) > limit) into[i] = NaN;
+        else into[i] = values[source];
       }
     }
     return into;
   },
 );
+
+/** A copy of floats in which each number covers the NaNs that follow it, or those before it. */
+function carryWithSimd(values: NumberArray, forward: boolean): NumberArray {
+  const { exports, views } = scratchMachine()!;
+  const { length, BYTES_PER_ELEMENT: width } = values;
+  const view = views[typeOf(values)];
+  const step = CHUNK_BYTES / width;
+  const out = unclearedArray(typeOfArray(values), length);
+  for (let done = 0, carried = NaN; done < length; done += step) {
+    const rows = Math.min(step, length - done);
+    const start = forward ? done : length - done - rows;
+    view.set(rows === length ? values : values.subarray(start, start + rows));
+    (exports as unknown as WindowExports).carry(DATA, rows, width, forward, carried);
+    carried = view[forward ? rows - 1 : 0];
+    out.set(view.subarray(0, rows), start);
+  }
+  return out;
+}
 
 function fillCells(cells: Column, width: number, limit: number, way: 'forward' | 'backward', on: boolean): Column {
   if (holdsNaN(cells) && cells.dtype !== 'float16' && !cells.codes && !cells.presence) {

@@ -24,8 +24,7 @@ import {
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { hasKernels, isByRow } from '../lanes.ts';
 import type { AxisOption, Like } from '../lanes.ts';
-import { changeWithSimd } from '../windows/simd.ts';
-import type { Change } from '../windows/simd.ts';
+import { runRounds } from '../windows/rounds.ts';
 
 const gapsLike = (column: Column, length: number): Column =>
   makeColumn({ ...sliceColumn(column, 0, 0), presence: presenceFromRows(new Int32Array(0), length) });
@@ -42,14 +41,15 @@ function padded(column: Column, periods: number): Column {
   return makeColumn({ ...column, values });
 }
 
+type Change = 'diff' | 'pctChange';
 type Combine = (own: Column, earlier: Column, name: string | null) => Column;
 
 /** The change in one pass, for dense numbers. A difference of int64 needs its range checked, and so is left out. */
 function changeAtOnce(change: Change, column: Column, periods: number): Column | undefined {
   const { dtype } = column;
   if (storageOf(column) !== 'dense' || layoutOf(column) !== 'numbers' || !isNumeric(dtype)) return undefined;
-  if (change === 'diff' && dtype === 'int64') return undefined;
-  const values = changeWithSimd(change, column.values as NumberArray, periods);
+  if (periods < 1 || (change === 'diff' && dtype === 'int64')) return undefined;
+  const values = runRounds((exports) => exports[change](), column.values as NumberArray, periods);
   return values && makeColumn({ dtype: change === 'diff' && !holdsNaN(column) ? 'int64' : 'float64', values });
 }
 

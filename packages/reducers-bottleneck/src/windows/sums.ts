@@ -31,7 +31,9 @@ export const movingTotal = /* @__PURE__ */ perArrayType(
       const error = before - (prefix - added) + (value - added);
       if (error === error) lost += error;
       count += present;
-      out[i] = count < minCount ? NaN : divides ? (prefix + lost) / count : prefix + lost;
+      // A conditional expression with NaN in it would make V8 box every result.
+      if (count < minCount) out[i] = NaN;
+      else out[i] = divides ? (prefix + lost) / count : prefix + lost;
     }
     for (let start = window; start < length; start += window) {
       const before = start - window;
@@ -51,7 +53,8 @@ export const movingTotal = /* @__PURE__ */ perArrayType(
         prefix += pick[present];
         count += present - +(leaving >= -Infinity);
         const total = suffixes[j + 1] + prefix;
-        out[start + j] = count < minCount ? NaN : divides ? total / count : total;
+        if (count < minCount) out[start + j] = NaN;
+        else out[start + j] = divides ? total / count : total;
       }
     }
     return out;

@@ -62,8 +62,9 @@ export const movingVariance = /* @__PURE__ */ perArrayType(
             const apart = earlier * sum - seen * suffixes[2 * j + 2];
             total += suffixes[2 * j + 3] + 0 * suffixes[2 * j + 2] + (apart / (earlier * seen * count || 1)) * apart;
           }
-          const variance = count < least ? NaN : total / (count - ddof);
-          out[start + j] = root ? Math.sqrt(variance) : variance;
+          const variance = total / (count - ddof);
+          if (count < least) out[start + j] = NaN;
+          else out[start + j] = root ? Math.sqrt(variance) : variance;
         }
       }
     }

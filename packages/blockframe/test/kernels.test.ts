@@ -27,7 +27,8 @@ const OPERATIONS: Record<string, (df: Table) => Table> = {
   'groupby with gaps kept': (df) => df.groupby(['k', 'j'], { dropna: false }).sum() as Table,
   'reducers by group': (df) =>
     df.groupby(['j', 'k']).agg({ x: ['first', 'last', 'any', 'all', 'median', 'count', 'min'] }) as Table,
-  'moments by group': (df) => df.groupby('k').agg({ x: ['var', 'skew', 'kurt'] }) as Table,
+  'moments by group': (df) => df.groupby('k').agg({ x: ['var', 'skew', 'kurt', 'median'] }) as Table,
+  'three keys': (df) => df.groupby(['k', 'j', 'x']).size() as Table,
   'running values by group': (df) =>
     df
       .groupby('k')
@@ -110,6 +111,17 @@ test('matrices are the same with and without the kernels', () => {
     },
   );
   fc.assert(agrees, { numRuns: 25 });
+});
+
+test('the scalers give the same results with and without the kernels', () => {
+  const kinds = fc.constantFrom('standardScaler', 'minMaxScaler');
+  const agrees = fc.property(kinds, fc.constantFrom(1, 3, 2048, 4099), fc.integer(), (kind, length, seed) => {
+    const x = new Float64Array(length).map((_, row) => (row % 7 === 2 ? NaN : scramble(row, seed) / 77));
+    const fitted = plainEncoders.encoder(kind as 'standardScaler').fit(plainEncoders.frame({ x }));
+    const [actual, expected] = [fastEncoders, plainEncoders].map((engine) => fitted.transform(engine.frame({ x })));
+    expect(actual.equals(expected)).toBe(true);
+  });
+  fc.assert(agrees, { numRuns: 20 });
 });
 
 test('the log1p kernel is within a rounding of Math.log1p, and the same for a value alone', () => {

@@ -44,6 +44,8 @@ export interface ColumnKernels {
   candidates?<V extends Text | NumberArray>(members: V, values: V): Int32Array | undefined;
   /** Fills `into` with columns of numbers, row by row, or returns false. */
   interleave?(columns: readonly Column[], into: Float32Array | Float64Array): boolean;
+  /** `(value - origin) / span * width + start`. */
+  rescale?(values: Float64Array, origin: number, span: number, width: number, start: number): Float64Array | undefined;
   /** As `Math.log1p`, but for the last bit. It declines a value of -1 or less. */
   log1p?(values: Float64Array): Float64Array | undefined;
   /** As `sortNumbers`. */

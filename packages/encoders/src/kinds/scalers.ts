@@ -6,12 +6,11 @@ import {
   isNumeric,
   kernelsOf,
   makeColumn,
-  unclearedArray,
   mapValues,
   toDoubles,
   withColumn,
 } from '@blockframe/core/kit';
-import type { Column } from '@blockframe/core/kit';
+import type { Column, ColumnKernels } from '@blockframe/core/kit';
 import { max, mean, min, std } from '@blockframe/nanops';
 import { columnError } from '../column-error.ts';
 import type { EncoderKind, FittedColumn, Outputs, Settings } from '../kind.ts';
@@ -80,12 +79,19 @@ interface Line {
   readonly high: number;
 }
 
-function rescale(values: Float64Array, origin: number, span: number, line: Line): Float64Array {
+function rescale(
+  values: Float64Array,
+  origin: number,
+  span: number,
+  line: Line,
+  kernels?: ColumnKernels,
+): Float64Array {
   const { start, width, low, high } = line;
-  const scaled = unclearedArray(Float64Array, values.length);
-  // Read from a typed array, the factors are known to be doubles, and the loop checks none of them.
-  const factors = Float64Array.of(origin, span, width, start);
-  for (let i = 0; i < values.length; i++) scaled[i] = ((values[i] - factors[0]) / factors[1]) * factors[2] + factors[3];
+  let scaled = kernels?.rescale?.(values, origin, span, width, start);
+  if (!scaled) {
+    scaled = new Float64Array(values.length);
+    for (let i = 0; i < values.length; i++) scaled[i] = ((values[i] - origin) / span) * width + start;
+  }
   if (low === -Infinity) return scaled;
   for (let i = 0; i < scaled.length; i++) scaled[i] = scaled[i] < low ? low : scaled[i] > high ? high : scaled[i];
   return scaled;
@@ -104,7 +110,7 @@ function scaler<Options>(
 ): EncoderKind<Options> {
   const fitted = (origin: number, span: number, options: Options): FittedColumn => ({
     transform: (series) => [
-      [series.name!, mapDoubles(series, (values) => rescale(values, origin, span, lineOf(options)))],
+      [series.name!, mapDoubles(series, (values) => rescale(values, origin, span, lineOf(options), kernelsOf(series)))],
     ],
     toJSON: () => ({ origin, span }),
   });

@@ -2,7 +2,7 @@ import { makeColumn, narrowCodes, sortOrder, takeValues, valuesOf } from '@block
 import type { Allocate, CastTarget, Column, ColumnKernels } from '@blockframe/core/kit';
 import { absolute, choose, compare, compute, narrow, round, within } from './elementwise.ts';
 import { interleave } from './interleave.ts';
-import { log1p } from './logarithm.ts';
+import { log1p, rescale } from './scaling.ts';
 import { distinct, pairs } from './numbering.ts';
 import { candidates } from './sieve.ts';
 import { sort } from './sorting.ts';
@@ -35,6 +35,7 @@ export const columnKernels: ColumnKernels = {
   candidates,
   interleave,
   log1p,
+  rescale,
   sort,
   order: (column) => sortOrder([column], { kernels: columnKernels }),
 };

@@ -55,3 +55,12 @@ export function log1pRows(values: usize, length: usize): bool {
   } while ((values += 16) < end);
   return i64x2.all_true(f64x2.gt(least, f64x2.neg(one)));
 }
+
+/** Replaces an even number of doubles by `(x - origin) / span * width + start`. */
+export function rescaleRows(values: usize, length: usize, origin: f64, span: f64, width: f64, start: f64): void {
+  const end = values + 8 * length;
+  do {
+    const share = f64x2.div(f64x2.sub(v128.load(values), f64x2.splat(origin)), f64x2.splat(span));
+    v128.store(values, inline.always(line(share, f64x2.splat(width), start)));
+  } while ((values += 16) < end);
+}

@@ -9,8 +9,8 @@ export type WatchMemory = () => () => number;
 const BATCH_MS = 2;
 const ENOUGH_SAMPLES = 6;
 
-/** 16 MB of pages. */
-const MANY_FAULTS = 4096;
+/** 2 MB of pages. */
+const MANY_FAULTS = 512;
 const MOST_SETTLING_CALLS = 12;
 const MOST_SETTLING_MS = 600;
 

@@ -9,8 +9,6 @@ import type { Block } from './blocks.ts';
 import { boundedCache } from './bounded-cache.ts';
 import type { Callback } from './callback.ts';
 import type { Desk } from './desk.ts';
-import { branchFreeFormula } from './formula.ts';
-import type { Formula } from './formula.ts';
 import type { Inputs } from './inputs.ts';
 import { JOINING } from './joiner.ts';
 import type { Joiner } from './joiner.ts';
@@ -66,15 +64,6 @@ function callSource({ form, names }: Inputs, cells: readonly string[], argCount:
   return `callback((raw = new Float64Array(${cells.length}), ${stores}raw)${args})`;
 }
 
-function formulaOf({ source, inputs: { form, names, columns } }: Job, cells: readonly string[]): Formula | undefined {
-  const parsed = form !== 'raw' && /[?&|]|\bif\b/.test(source.text) ? source.proofs.parsed : undefined;
-  const numberOf = (name?: string): string | undefined => {
-    const i = name !== undefined ? names.indexOf(name) : form === 'value' ? 0 : -1;
-    return i >= 0 && gapOf(columns[i]) !== null ? cells[i] : undefined;
-  };
-  return parsed && branchFreeFormula(parsed, numberOf);
-}
-
 function loopParts(job: Job, desk: Desk, keys?: readonly string[]): LoopParts {
   const { inputs, args, results } = job;
   const accesses = inputs.columns.map((column, i) => accessOf(column, i, desk));
@@ -83,8 +72,6 @@ function loopParts(job: Job, desk: Desk, keys?: readonly string[]): LoopParts {
   const setUp = `const { callback, args, block, keep, joiner } = given; let raw; ${accesses.map((access) => access.setUp).join('')}`;
   const call = callSource(inputs, cells, args.length);
   if (keys) return { constants, setUp, statements: `const record = ${call};`, expressions: fieldSources(keys) };
-  const formula = inputs.length >= LONG_INPUT && formulaOf(job, cells);
-  if (formula) return { ...formula, setUp, constants: { ...constants, ...formula.constants } };
   return {
     constants,
     setUp: setUp + JOINING.setUp,
@@ -100,7 +87,7 @@ const WORTH_COMPILING = 512;
 const WORTH_PARSING = 4096;
 /** For a call with fewer rows, even finding the loop does. */
 const WORTH_FINDING = 32;
-/** From here on, finding where the call was made, or a formula in the function, costs next to nothing. */
+/** From here on, finding where the call was made costs next to nothing. */
 export const LONG_INPUT = 1 << 16;
 
 const cachedLoop = /* @__PURE__ */ boundedCache<CallLoop | undefined>(128);

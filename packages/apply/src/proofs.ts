@@ -30,7 +30,7 @@ function parseFunction(source: string): FunctionNode | undefined {
   return method?.type === 'Property' && method.value.type === 'FunctionExpression' ? method.value : undefined;
 }
 
-export function staticKey(key: AnyNode, computed: boolean): string | undefined {
+function staticKey(key: AnyNode, computed: boolean): string | undefined {
   if (key.type === 'Literal') return key.regex ? undefined : String(key.value);
   if (key.type === 'TemplateLiteral' && key.expressions.length === 0) return key.quasis[0].value.cooked ?? undefined;
   return key.type === 'Identifier' && !computed ? key.name : undefined;
@@ -118,7 +118,6 @@ function findKeysReturned({ body, async, generator }: FunctionNode, source: stri
 }
 
 export interface Proofs {
-  readonly parsed?: FunctionNode;
   /** The only keys of its first argument that the function can see. */
   readonly keysRead?: ReadonlySet<string>;
   /** The keys of the object literal that it always returns. */
@@ -127,5 +126,5 @@ export interface Proofs {
 
 export function findProofs(source: string): Proofs {
   const parsed = parseFunction(source);
-  return parsed ? { parsed, keysRead: findKeysRead(parsed), keysReturned: findKeysReturned(parsed, source) } : {};
+  return parsed ? { keysRead: findKeysRead(parsed), keysReturned: findKeysReturned(parsed, source) } : {};
 }

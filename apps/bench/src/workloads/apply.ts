@@ -157,22 +157,6 @@ const headline = (suffix: string, inputs: (rows: number) => Five): Workload[] =>
 export const workloads: Workload[] = [
   ...headline('', (rows) => five(rows, 1e6)),
   ...headline(', small integers', five),
-  // The function of `row apply` is a formula, and is compiled with no branch. This one has to be called.
-  onFive(
-    'row apply, closure',
-    'frame.apply',
-    (df) => {
-      const period = df.shape[1] - 2;
-      return df.apply((r) => (r.a % period ? r.c * r.d : r.e), { axis: 1 });
-    },
-    ROW_PANDAS,
-    onTable((table) =>
-      (table.params({ period: 3 }) as aq.ColumnTable)
-        .derive({ z: '(d, $) => d.a % $.period ? d.c * d.d : d.e' })
-        .select('z'),
-    ),
-    { rows: [5e5] },
-  ),
   onFive('column apply', 'frame.apply', (df) => df.apply((c) => c.mul(c)), 'df.apply(lambda c: c * c)', undefined, {
     rows: [5e6],
     python: { polars: [POLARS, 'df.select(pl.all() * pl.all())'] },

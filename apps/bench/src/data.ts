@@ -33,7 +33,12 @@ export const integers = shared(12, (rows: number, below: number, seed: number = 
 
 /** Short words, of which at most `distinct` differ. */
 export const words = shared(4, (rows: number, distinct: number, seed: number = 3): string[] => {
-  return Array.from(integers(rows, distinct, seed), (id) => `w${(Math.imul(id + 1, 0x85ebca6b) >>> 0).toString(36)}`);
+  const wordOf = (id: number): string => `w${(Math.imul(id + 1, 0x85ebca6b) >>> 0).toString(36)}`;
+  const ids = integers(rows, distinct, seed);
+  if (rows < 5e6 || distinct >= rows) return Array.from(ids, wordOf);
+  // So many strings would slow every collection, and with it every call that has a large result.
+  const all = Array.from({ length: distinct }, (_, id) => wordOf(id));
+  return Array.from(ids, (id) => all[id]);
 });
 
 /** The reference generator of the event log, where the project's design folder lies beside the checkout. */

@@ -13,6 +13,7 @@ const ENOUGH_SAMPLES = 6;
 const MANY_FAULTS = 512;
 const MOST_SETTLING_CALLS = 12;
 const MOST_SETTLING_MS = 600;
+const MOST_FILLING_MS = 3000;
 
 /** Holds each result, so that the compiler cannot drop the call. */
 export let sink: unknown;
@@ -38,10 +39,17 @@ export function warmMedian(samples: readonly number[]): number {
 
 const pageFaults = (): number => globalThis.process?.resourceUsage().minorPageFault ?? 0;
 
+/** The first long columns of a process fill its heap for the first time, which may take seconds. */
+const LONG_COLUMN = 5e6;
+let heapFilled = false;
+
 /** Large results take fresh pages until the collector has freed some, which may be many calls on. */
-async function settle(call: Prepared, firstMs: number, faults: number): Promise<void> {
-  const end = performance.now() + MOST_SETTLING_MS - firstMs;
-  for (let calls = 0; faults > MANY_FAULTS && calls < MOST_SETTLING_CALLS && performance.now() < end; calls++) {
+async function settle(call: Prepared, rows: number, firstMs: number, faults: number): Promise<void> {
+  const filling = !heapFilled && rows >= LONG_COLUMN && faults > MANY_FAULTS;
+  heapFilled ||= filling;
+  const end = performance.now() + (filling ? MOST_FILLING_MS : MOST_SETTLING_MS) - firstMs;
+  for (let calls = 0; calls < MOST_SETTLING_CALLS && performance.now() < end; calls++) {
+    if (!filling && faults <= MANY_FAULTS) return;
     const before = pageFaults();
     sink = await call();
     faults = pageFaults() - before;
@@ -91,7 +99,7 @@ export async function time(
   const setupMs = preparedMs + performance.now() - digesting;
   sink = undefined;
   collect(rows);
-  if (effort.least > 0) await settle(call, firstMs, faults);
+  if (effort.least > 0) await settle(call, rows, firstMs, faults);
   const samples = await sample(call, awaited, firstMs, effort);
   return { ms: samples.length > 0 ? warmMedian(samples) : firstMs, firstMs, peakBytes, digest, setupMs };
 }

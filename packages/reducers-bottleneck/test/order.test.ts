@@ -18,6 +18,26 @@ it('shifts any column and keeps its dtype', () =>
     expect(shifted.dtype).toBe(c.dtype);
   }));
 
+it('shifts a sparse column across the words of its bitmap', () =>
+  fc.assert(
+    fc.property(
+      fc.nat(200),
+      fc.constantFrom(1, 2, 70),
+      fc.integer({ min: -100, max: 100 }),
+      (length, every, periods) => {
+        const values = Array.from({ length }, (_, row) => (row % every === 0 ? row : NaN));
+        const shifted = bf.series(values, { dtype: 'int16' }).shift(periods);
+        expect(shifted.toArray()).toEqual(values.map((_, row) => values[row - periods] ?? NaN));
+      },
+    ),
+  ));
+
+it('fills along a row no further than its ends', () => {
+  const df = bf.frame({ a: [null, 'p', null], b: ['q', null, null], c: [null, null, 'r'] });
+  expect(df.ffill({ axis: 1 }).toColumns()).toEqual({ a: [null, 'p', null], b: ['q', 'p', null], c: ['q', 'p', 'r'] });
+  expect(df.bfill({ axis: 1 }).toColumns()).toEqual({ a: ['q', 'p', 'r'], b: ['q', null, 'r'], c: [null, null, 'r'] });
+});
+
 it('gives differences and relative changes', () =>
   check(columnCases({ dtypes: NUMBER_DTYPES, value: fc.nat(100) }), fc.integer({ min: -5, max: 5 }), (c, periods) => {
     const s = buildSeries(bf, c);

@@ -8,12 +8,14 @@ import {
   isTypedArray,
   makeColumn,
   perArrayType,
-  presentMask,
-  takeColumn,
+  presenceFromRows,
+  presentRows,
+  takeEntries,
+  toSparse,
   typeOfArray,
   unclearedArray,
 } from '@blockframe/core/kit';
-import type { Column, NumberArray } from '@blockframe/core/kit';
+import type { Column, NumberArray, Presence } from '@blockframe/core/kit';
 import { simd } from '../kernels/accelerator.ts';
 import { CHUNK_BYTES } from '../kernels/chunks.ts';
 import { DATA, scratchMachine, typeOf } from '../kernels/module.ts';
@@ -65,6 +67,27 @@ function carryWithSimd(values: NumberArray, forward: boolean): NumberArray {
   return out;
 }
 
+/** For any dtype: each entry is taken once more for each gap that it reaches within its run of `width`. */
+function repeatEntries(cells: Column, presence: Presence, width: number, limit: number, forward: boolean): Column {
+  const rows = presentRows(presence);
+  const entries = unclearedArray(Int32Array, cells.length);
+  const filled = unclearedArray(Int32Array, cells.length);
+  const reach = Math.min(limit, width);
+  let count = 0;
+  for (let entry = 0, runEnd = 0; entry < rows.length; entry++) {
+    let row = rows[entry];
+    while (runEnd <= row) runEnd += width;
+    let end = row + 1;
+    if (forward) end = Math.min(end + reach, runEnd, entry + 1 < rows.length ? rows[entry + 1] : runEnd);
+    else row = Math.max(row - reach, runEnd - width, entry > 0 ? rows[entry - 1] + 1 : 0);
+    do {
+      entries[count] = entry;
+      filled[count++] = row;
+    } while (++row < end);
+  }
+  return takeEntries(cells, entries.subarray(0, count), presenceFromRows(filled.subarray(0, count), cells.length));
+}
+
 function fillCells(cells: Column, width: number, limit: number, way: 'forward' | 'backward', on: boolean): Column {
   if (holdsNaN(cells) && cells.dtype !== 'float16' && !cells.codes && !cells.presence) {
     const values = cells.values as NumberArray;
@@ -75,15 +98,8 @@ function fillCells(cells: Column, width: number, limit: number, way: 'forward' |
       values: carried ?? carryInto(unclearedArray(typeOfArray(values), values.length), values, width, limit, way),
     });
   }
-  if (!cells.presence && cells.dtype !== 'float16') return cells;
-  // Any other dtype or storage: carry the numbers of the rows, and take those.
-  const present = presentMask(cells);
-  const own = new Float64Array(cells.length);
-  for (let row = 0; row < own.length; row++) own[row] = present[row] ? row : NaN;
-  const carried = carryInto(new Float64Array(own.length), own, width, limit, way);
-  const rows = new Int32Array(own.length);
-  for (let row = 0; row < rows.length; row++) rows[row] = carried[row] >= 0 ? carried[row] : -1;
-  return takeColumn(cells, rows);
+  const sparse = toSparse(cells);
+  return sparse.presence ? repeatEntries(sparse, sparse.presence, width, limit, way === 'forward') : cells;
 }
 
 function fill<T extends Table>(call: string, table: T, options: FillOptions, way: 'forward' | 'backward'): T {
@@ -119,7 +135,8 @@ export function push<X extends Operand>(a: X, options: AxisOption & KernelOption
   const onRows = (cells: Column, width: number): Column => fillCells(cells, width, limit, 'forward', on);
   const result = overLanes('bn.push', a, options.axis, (lane) => onRows(lane, lane.length), onRows);
   // A Series can share its values with its result, but the caller may change an array.
-  return (
-    isTypedArray(a) && (result as NumberArray).buffer === a.buffer ? (result as NumberArray).slice() : result
-  ) as X;
+  if (!isTypedArray(a) || (result as NumberArray).buffer !== a.buffer) return result as X;
+  const copy = unclearedArray(typeOfArray(result as NumberArray), a.length);
+  copy.set(result as NumberArray);
+  return copy as X;
 }

@@ -8,20 +8,24 @@ import {
   columnsOf,
   computeColumns,
   concatColumns,
+  DTYPES,
   eachColumn,
   holdsNaN,
   isNumeric,
   kernelsOf,
   layoutOf,
   makeColumn,
+  presenceFromBitmap,
   presenceFromRows,
+  presentBitmap,
   scalarColumn,
   sliceColumn,
-  storageOf,
+  slicePresence,
+  toNumbers,
   unclearedArray,
   withColumns,
 } from '@blockframe/core/kit';
-import type { Column, NumberArray } from '@blockframe/core/kit';
+import type { Column } from '@blockframe/core/kit';
 import { hasKernels, isByRow } from '../lanes.ts';
 import type { AxisOption, Like } from '../lanes.ts';
 import { runRounds } from '../windows/rounds.ts';
@@ -29,10 +33,27 @@ import { runRounds } from '../windows/rounds.ts';
 const gapsLike = (column: Column, length: number): Column =>
   makeColumn({ ...sliceColumn(column, 0, 0), presence: presenceFromRows(new Int32Array(0), length) });
 
+/** Moves only the presence of the entries, which stay as they are. */
+function spreadOut(column: Column, periods: number): Column {
+  const { presence, length } = column;
+  const [before, after] = [Math.max(periods, 0), Math.max(-periods, 0)];
+  const lead = Math.ceil(before / 32);
+  const end = 32 * lead + length + after;
+  const bitmap = new Int32Array(Math.ceil(end / 32));
+  if (presence) bitmap.set(presentBitmap(presence), lead);
+  else {
+    const last = lead + (length >>> 5);
+    bitmap.fill(-1, lead, last).fill(~(-1 << length), last, last + 1);
+  }
+  return makeColumn({ ...column, presence: slicePresence(presenceFromBitmap(bitmap, end)!, 32 * lead - before, end) });
+}
+
 /** `column` with `|periods|` gaps before it, or after it if `periods` is negative. */
 function padded(column: Column, periods: number): Column {
+  if (periods === 0) return column;
+  if (!column.ones && (column.presence || column.codes || !holdsNaN(column))) return spreadOut(column, periods);
   const gaps = gapsLike(column, Math.abs(periods));
-  if (!(column.values instanceof Float64Array) || column.codes || column.presence) {
+  if (column.ones || !(column.values instanceof Float64Array)) {
     return concatColumns(periods > 0 ? [gaps, column] : [column, gaps]);
   }
   const values = unclearedArray(Float64Array, column.length + gaps.length);
@@ -44,13 +65,15 @@ function padded(column: Column, periods: number): Column {
 type Change = 'diff' | 'pctChange';
 type Combine = (own: Column, earlier: Column, name: string | null) => Column;
 
-/** The change in one pass, for dense numbers. A difference of int64 needs its range checked, and so is left out. */
+/** The change in one pass, for numbers. A difference of int64 needs its range checked, and so is left out. */
 function changeAtOnce(change: Change, column: Column, periods: number): Column | undefined {
   const { dtype } = column;
-  if (storageOf(column) !== 'dense' || layoutOf(column) !== 'numbers' || !isNumeric(dtype)) return undefined;
+  if (layoutOf(column) !== 'numbers' || !isNumeric(dtype)) return undefined;
   if (periods < 1 || (change === 'diff' && dtype === 'int64')) return undefined;
-  const values = runRounds((exports) => exports[change](), column.values as NumberArray, periods);
-  return values && makeColumn({ dtype: change === 'diff' && !holdsNaN(column) ? 'int64' : 'float64', values });
+  const values = runRounds((exports) => exports[change](), toNumbers(column), periods);
+  return (
+    values && makeColumn({ dtype: change === 'diff' && DTYPES[dtype].kind !== 'float' ? 'int64' : 'float64', values })
+  );
 }
 
 /** Combines each row with the one `periods` before it; rows that have none become gaps. */

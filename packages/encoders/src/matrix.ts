@@ -9,11 +9,11 @@ import {
   DTYPES,
   kernelsOf,
   perArrayType,
-  unclearedArray,
   presentMask,
   presentRows,
   sliceColumn,
   toNumbers,
+  unclearedArray,
   withoutDictionary,
 } from '@blockframe/core/kit';
 import type { Column, ColumnKernels, NumberArray, TypedArray } from '@blockframe/core/kit';

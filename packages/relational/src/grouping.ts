@@ -3,20 +3,20 @@ import {
   columnsOf,
   groupGaps,
   groupRows,
-  takeValues,
   idPositions,
   idsOf,
   kernelsOf,
-  perArrayType,
-  takeColumn,
   orderOfGroups,
+  perArrayType,
   rowsByGroup,
   rowsOfMask,
   sequence,
   sliceColumn,
   sliceLabels,
+  takeColumn,
   takeColumns,
   takeRows,
+  takeValues,
   withColumns,
 } from '@blockframe/core/kit';
 import type { Column, Distinct, GroupIds, GroupOptions, Positions } from '@blockframe/core/kit';
@@ -132,10 +132,9 @@ const groupings = /* @__PURE__ */ new WeakMap<readonly string[], Grouping>();
 /** The groups, which are found once for each `groupby`. */
 export function groupingOf({ frame, keys, sort, dropna }: GroupByData): Grouping {
   let grouping = groupings.get(keys);
-  if (!grouping)
-    groupings.set(
-      keys,
-      (grouping = new Grouping(columnsNamed(frame, keys), sort, { dropna, kernels: kernelsOf(frame) })),
-    );
+  if (!grouping) {
+    grouping = new Grouping(columnsNamed(frame, keys), sort, { dropna, kernels: kernelsOf(frame) });
+    groupings.set(keys, grouping);
+  }
   return grouping;
 }

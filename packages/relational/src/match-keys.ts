@@ -3,16 +3,16 @@ import {
   countPresent,
   groupGaps,
   groupRows,
-  holdsNaN,
+  idPositions,
   isNumeric,
   layoutOf,
   makeColumn,
   mapValues,
   takeColumn,
-  valuesOf,
   TICKS_PER_MS,
   ticksToMs,
   toDoubles,
+  valuesOf,
 } from '@blockframe/core/kit';
 import type { BigIntArray, Column, ColumnKernels, Positions } from '@blockframe/core/kit';
 
@@ -59,12 +59,8 @@ export function condensed(column: Column, kernels?: ColumnKernels): { values: Co
   if (presence) return undefined;
   if (codes) return column.values.length <= length ? { values: valuesOf(column), places: codes } : undefined;
   const few = kernels?.distinct(column, 'shortIds');
-  if (!few?.shortIds) return undefined;
-  const { shortIds, firsts } = holdsNaN(column) ? groupGaps(few) : few;
-  return {
-    values: takeColumn(column, firsts),
-    places: new Uint16Array(shortIds!.buffer, shortIds!.byteOffset, length),
-  };
+  const groups = few && groupGaps(few);
+  return groups && { values: takeColumn(column, groups.firsts), places: idPositions(groups) };
 }
 
 /** The rows of two tables, numbered by key. */

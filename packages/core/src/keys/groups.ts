@@ -38,26 +38,8 @@ export interface GroupOptions {
   kernels?: ColumnKernels;
 }
 
-const insertGapId = /* @__PURE__ */ perArrayType((ids: GroupIds, gapId: number) => {
-  for (let row = 0; row < ids.length; row++) ids[row] += +(ids[row] >= gapId) + ((ids[row] >> 31) & (gapId + 1));
-});
-
-/** Makes the gaps a group. It overwrites the ids. */
-export function groupGaps(groups: Distinct): Distinct {
-  const ids = idsOf(groups);
-  const row = ids.indexOf(-1);
-  if (row < 0) return groups;
-  const firsts = new Int32Array(groups.firsts.length + 1);
-  let id = firsts.length - 1;
-  firsts.set(groups.firsts);
-  for (; id > 0 && firsts[id - 1] > row; id--) firsts[id] = firsts[id - 1];
-  firsts[id] = row;
-  insertGapId(ids, id);
-  return distinctOf(ids, firsts);
-}
-
 /** Numbers the places `(ids[row] + 1) * width + minor[row] + 1` of a table of `span`, over `ids`. */
-function numberPlaces(
+export function numberPlaces(
   ids: Int32Array,
   minor: Int32Array | null,
   width: number,
@@ -74,35 +56,22 @@ function numberPlaces(
   return { ids, firsts: firstAppearances(ids, count) };
 }
 
-/** A pair takes the place of its id in `major` if that id first came with the same partner, so only the others are hashed. */
-function numberManyPairs({ ids, firsts }: Distinct, minor: Int32Array, dropna?: boolean): Distinct {
-  const partners = takeValues(minor, firsts);
-  const rows = unclearedArray(Int32Array, ids.length);
-  const pairs = unclearedArray(Int32Array, 2 * ids.length);
-  let count = 0;
-  for (let row = 0; row < ids.length; row++) {
-    const id = ids[row];
-    if (dropna && (id | minor[row]) < 0) ids[row] = -1;
-    else if (id < 0 || partners[id] !== minor[row]) {
-      pairs[2 * count] = id;
-      pairs[2 * count + 1] = minor[row];
-      rows[count++] = row;
-    }
-  }
-  if (count === 0 && !(dropna && partners.includes(-1))) return { ids, firsts };
-  const others = new Int32Array(count);
-  const places = firsts.length + numberByWords(pairs, others);
-  for (let i = 0; i < count; i++) ids[rows[i]] = firsts.length + others[i];
-  return numberPlaces(ids, null, 1, places + 2, dropna);
-}
+/** Makes the gaps a group. It overwrites the ids. */
+export const groupGaps = (groups: Distinct): Distinct =>
+  idsOf(groups).includes(-1) ? numberPlaces(groups.ids, null, 1, groups.firsts.length + 2) : groups;
 
-/** Numbers the pairs of two numberings, whose ids it overwrites. */
-function combine(outer: Distinct, inner: Distinct, dropna?: boolean): Distinct {
-  const [major, minor] = outer.firsts.length > inner.firsts.length ? [outer, inner] : [inner, outer];
-  const width = minor.firsts.length + 1;
-  const span = (major.firsts.length + 1) * width;
-  if (!suitsTable(span, major.ids.length)) return numberManyPairs(major, minor.ids, dropna);
-  return numberPlaces(major.ids, minor.ids, width, span, dropna);
+/** Numbers the pairs of two numberings, over the ids of `outer`. */
+function combine({ ids, firsts }: Distinct, inner: Distinct, dropna?: boolean): Distinct {
+  const innerIds = inner.ids;
+  const width = inner.firsts.length + 1;
+  const span = (firsts.length + 1) * width;
+  if (suitsTable(span, ids.length)) return numberPlaces(ids, innerIds, width, span, dropna);
+  const pairs = new Int32Array(2 * ids.length);
+  for (let row = 0; row < ids.length; row++) {
+    const either = (pairs[2 * row] = ids[row]) | (pairs[2 * row + 1] = innerIds[row]);
+    ids[row] = dropna ? either >> 31 : 0;
+  }
+  return { ids, firsts: firstAppearances(ids, numberByWords(pairs, ids)) };
 }
 
 /**

@@ -3,16 +3,16 @@ import {
   BlockframeError,
   gapsColumn,
   kernelsOf,
-  sortedGroups,
-  repeatsExactly,
-  takeLabels,
-  takeColumn,
-  withColumns,
   positionOf,
   quote,
+  repeatsExactly,
   rowsByGroup,
+  sortedGroups,
   sortOrder,
+  takeColumn,
+  takeLabels,
   takeValues,
+  withColumns,
 } from '@blockframe/core/kit';
 import type { Column, SortedGroupOptions } from '@blockframe/core/kit';
 import type { Grouping } from '../plan.ts';

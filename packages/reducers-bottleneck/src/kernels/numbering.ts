@@ -1,7 +1,8 @@
-import { distinctOf, HASH_SEED, layoutOf, sampleBounds, unclearedArray } from '@blockframe/core/kit';
+import { distinctOf, HASH_SEED, idsOf, layoutOf, sampleBounds, suitsTable, unclearedArray } from '@blockframe/core/kit';
 import type { Column, Distinct, NumberArray, Text } from '@blockframe/core/kit';
 import { homeOf } from './allocator.ts';
 import { loadDoubles } from './chunks.ts';
+import { numberManyPairs } from './many-pairs.ts';
 import { AREA, DATA, KEPT_AT, scratchMachine, startScratch } from './module.ts';
 import type { Scratch } from './module.ts';
 import { numberBySorting } from './sorted-numbering.ts';
@@ -121,12 +122,14 @@ export function distinct(column: Column, needed?: 'shortIds' | 'order'): Distinc
   return few || needed ? few : numberBySorting(column, false);
 }
 
-/** Numbers the pairs of two numberings with 16-bit ids, if each possible pair can have a slot. */
+/** Numbers the pairs of two numberings: with 16-bit ids if each possible pair can have a slot. It leaves a larger table to the plain loop. */
 export function pairs(outer: Distinct, inner: Distinct, dropna: boolean): Distinct | undefined {
   const width = inner.firsts.length + 1;
   const slotCount = outer.firsts.length * width;
   const [first, second] = [outer.shortIds, inner.shortIds];
-  if (!first || !second || slotCount > GAP_SLOT) return undefined;
+  if (!first || !second || slotCount > GAP_SLOT) {
+    return suitsTable(slotCount, idsOf(outer).length) ? undefined : numberManyPairs(outer, inner, dropna);
+  }
   return withFirsts(
     numberBySlots(first.length, slotCount, ({ doubles, exports }, slots, start, length) => {
       new Int16Array(doubles.buffer, VALUES).set(first.subarray(start, start + length));

@@ -1,3 +1,5 @@
+// The statistics that share a loop. Each is a constant in the kernel that it is inlined into.
+
 export const SUM = 0;
 export const MEAN = 1;
 export const VARIANCE = 2;

@@ -18,16 +18,12 @@ export function keepFreedMemory(): void {
   taught ||= onLinux() && new ArrayBuffer(LARGEST_HEAP_BLOCK).byteLength > 0;
 }
 
-/** Grows the heap by 800 MB and frees all of that but the last block, which stops malloc from shrinking it again. */
+/** Grows the heap by up to 864 MB and frees all of that but the last block, which stops malloc from shrinking it again. */
 function makeRoom(): object {
   try {
-    // The small blocks first use up the holes further down, so that the last one lies on top.
-    const sizes = Array.from({ length: 32 }, (_, i) => (i < 24 ? LARGEST_HEAP_BLOCK : 4 * MB));
-    const blocks = sizes.map((size) => globalThis.Buffer.allocUnsafeSlow(size).buffer);
-    const lid = blocks.pop()!;
-    // The new owners are young, so that the next minor collection frees them.
-    structuredClone(blocks, { transfer: blocks });
-    return lid;
+    // The small blocks first use up the holes further down, so that the last one lies on top. Shared buffers do not
+    // count towards a collection, where plain ones would set off a dozen.
+    return Array.from({ length: 87 }, (_, i) => new SharedArrayBuffer(i < 23 ? LARGEST_HEAP_BLOCK : 2 * MB)).pop()!;
   } catch {
     // Addresses are scarce, and results will do without.
     return {};
@@ -45,7 +41,7 @@ const holders = /* @__PURE__ */ new WeakMap<object, object>();
 export function keepRoomFor(values: object, rows: number): void {
   let held = lid?.deref();
   if (!held) {
-    // Making room takes as long as the page faults of some 100 MB.
+    // A few results would not reuse one another.
     if (!taught || (8 * rows < LARGEST_HEAP_BLOCK && (rowsWithoutRoom += rows) < 2 ** 24)) return;
     rowsWithoutRoom = 0;
     lid = new WeakRef((held = makeRoom()));

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -52,6 +52,15 @@ async function* readChunks(
   }
 }
 
+/** For a short file, handing the work to another thread takes longer than doing it. */
+function readAtOnce(file: string): Uint8Array {
+  try {
+    return plainBytes(readFileSync(file));
+  } catch (error) {
+    throw fileError(error, 'read', file);
+  }
+}
+
 /**
  * A file's bytes, decompressed if its name ends in `.gz`.
  * @example for await (const chunk of fileSource('events.csv.gz').chunks()) count += chunk.length;
@@ -67,6 +76,8 @@ export function fileSource(path: string | URL, options: ReadOptions = {}): Sourc
   };
   const first = stamp();
   const size = first.isFile() && first.size > 0 ? Math.min(first.size, CHUNK_BYTES) : 1 << 16;
+  // A file that is read in one piece needs no copy.
+  const whole = first.size > size && first.size <= MOST_AT_ONCE ? first.size : size;
   let passes = 0;
   const readPass = (reuse: boolean): AsyncIterable<Uint8Array> => {
     const now = passes++ > 0 && first.isFile() ? stamp() : first;
@@ -77,9 +88,10 @@ export function fileSource(path: string | URL, options: ReadOptions = {}): Sourc
     name: file,
     chunks: () => readPass(false),
     scan: first.isFile() ? () => readPass(true) : undefined,
-    // In one piece, which then needs no copy.
-    bytes: () =>
-      collectBytes(readChunks(file, size, false, first.size > size && first.size <= MOST_AT_ONCE ? first.size : size)),
+    bytes: async () =>
+      first.isFile() && first.size <= CHUNK_BYTES
+        ? readAtOnce(file)
+        : collectBytes(readChunks(file, size, false, whole)),
   };
   return decompressed(source, options, inflateByZlib);
 }

@@ -20,3 +20,20 @@ test.runIf(hasGlibc)('results of 40 MB reuse the memory of earlier ones, and no 
   expect(faults).toBeLessThan((RESULTS * PAGES_A_RESULT) / 2);
   expect(rss).toBeLessThan(1e9);
 });
+
+const JOBS = `
+  import { series } from 'blockframe';
+  const kept = [];
+  for (let job = 0; job < 12; job++) {
+    series(new Int8Array(5e6)).add(job);
+    kept.push(new Uint8Array(1e6));
+    await new Promise((resolve) => setTimeout(resolve));
+    gc();
+  }
+  console.log(process.resourceUsage().maxRSS * 1024);
+`;
+
+test.runIf(hasGlibc)('one large job after another does not fill the room', () => {
+  const flags = ['--expose-gc', '--input-type=module', '--eval', JOBS];
+  expect(Number(execFileSync(process.execPath, flags, { encoding: 'utf8' }))).toBeLessThan(500e6);
+});

@@ -1,6 +1,6 @@
 import { DTYPES } from '../dtypes.ts';
 import type { ArrayType, CustomDtype, TimeUnit, TypedArray, ValueDtype } from '../dtypes.ts';
-import { keepRoomFor, LONG_COLUMN } from './heap.ts';
+import { LONG_COLUMN, makeRoomFor } from './heap.ts';
 import type { Presence } from './presence.ts';
 import type { Text } from './text.ts';
 
@@ -50,7 +50,7 @@ export type ColumnParts = Pick<Column, 'dtype' | 'values'> & Partial<Omit<Column
 export function makeColumn(parts: ColumnParts): Column {
   const { dtype, values, codes = null, presence = null, categorical = false, unit = 'ms', custom = null } = parts;
   const length = presence ? presence.length : (codes ?? values).length;
-  if (length > LONG_COLUMN) keepRoomFor(values, length);
+  if (length > LONG_COLUMN) makeRoomFor(length);
   return { dtype, length, values, codes, presence, categorical, unit, custom };
 }
 
@@ -63,6 +63,10 @@ export const dtypeOf = (column: Column): string =>
 /** The outermost layer. A sparse column may have a dictionary too. */
 export const storageOf = (column: Column): Storage =>
   column.presence || column.ones ? 'sparse' : column.codes ? 'dictionary' : 'dense';
+
+/** Whether `values` is a Float64Array with one value a row. */
+export const isPlainDoubles = (column: Column): boolean =>
+  storageOf(column) === 'dense' && column.values instanceof Float64Array;
 
 export type Layout = 'numbers' | 'halves' | 'bigints' | 'text' | 'objects';
 

@@ -38,8 +38,8 @@ export function mapWide(from: i32, size: i32, table: i32): i32 {
         if (point < 0x80) return at;
         store<u16>(at, 0x80e0 | (point >> 12) | ((point & 0xfc0) << 2), INPUT);
         store<u8>(at, 0x80 | (point & 0x3f), INPUT + 2);
-      } else if (lead === 0xf0 && second < 0x1f) {
-        // From U+1F000, where the emoji are, nothing has a case.
+      } else if (lead !== 0xf0 || second !== 0x1f) {
+        // U+1F000 to U+1FFFF, where the emoji are, has no letter or mark, and nothing with a case.
         return at;
       }
     }

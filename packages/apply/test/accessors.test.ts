@@ -67,6 +67,11 @@ test('a search in any case finds the wide letters that fold to ASCII', () => {
   expect(bf.series(['\u212a', 'K', 'é']).str.contains('k', { case: false }).toArray()).toEqual([true, true, false]);
 });
 
+test('title keeps a word going through letters and marks of four bytes', () => {
+  const { str } = bf.series(['\u{20000}abc', 'a\u{e0100}b', '😀ab']);
+  expect(str.title().toArray()).toEqual(['\u{20000}abc', 'A\u{e0100}b', '😀Ab']);
+});
+
 test('split can stop early and expand, and words can be capitalized', () => {
   const { str } = bf.series(['ann-marie o-e', null, 'BO']);
   expect(str.split('-', { n: 1, expand: true }).toColumns()).toEqual({

@@ -7,6 +7,7 @@ import {
   checkOptions,
   columnFromDoubles,
   columnFromValues,
+  computeColumns,
   DTYPES,
   eachColumn,
   encodeColumn,
@@ -45,6 +46,12 @@ function seriesKeys({ labels }: SeriesData): Column {
   throw new BlockframeError('BAD_INPUT', message, { row: repeat });
 }
 
+/** Values as the keys of a record. Adding 0 turns -0 into 0, for which it may stand among distinct values. */
+function asKeys(column: Column): Column {
+  const isFloat = DTYPES[column.dtype].kind === 'float' && !column.custom;
+  return castColumn(isFloat ? computeColumns('add', column, columnFromValues([0])) : column, 'string');
+}
+
 /** The lookup's values, and which of them each of `wanted` gets. */
 function match(lookup: unknown, wanted: Column): [values: Column, rows: Int32Array] {
   if (isSeries(lookup)) return [lookup.column, matchRows(seriesKeys(lookup), wanted)];
@@ -54,10 +61,7 @@ function match(lookup: unknown, wanted: Column): [values: Column, rows: Int32Arr
     return [columnFromValues([...lookup.values()]), matchRows(keyColumn, wanted)];
   }
   if (isRecord(lookup)) {
-    return [
-      columnFromValues(Object.values(lookup)),
-      matchRows(columnFromValues(Object.keys(lookup)), castColumn(wanted, 'string')),
-    ];
+    return [columnFromValues(Object.values(lookup)), matchRows(columnFromValues(Object.keys(lookup)), asKeys(wanted))];
   }
   throw new BlockframeError('BAD_INPUT', `map takes a function, a Map, a record or a Series, not ${quote(lookup)}.`);
 }

@@ -198,3 +198,8 @@ test('a promise is refused, since it would pass any filter', () => {
   expect(thrownBy(() => series.filter(async () => false))).toMatchObject(withCode('ASYNC_CALLBACK'));
   expect(thrownBy(() => series.apply(() => Promise.resolve(1)))).toMatchObject(withCode('ASYNC_CALLBACK'));
 });
+
+test.each(['dense', 'sparse', 'dictionary'] as const)('a record has one key for 0 and -0, in %s storage', (storage) => {
+  const zeros = bf.series([-0, 0, 0.5, null]).asStorage(storage);
+  expect(zeros.map({ 0: 'none', 0.5: 'half' }).toArray()).toEqual(['none', 'none', 'half', null]);
+});

@@ -7,6 +7,7 @@ import {
   plainAllocate,
   presenceFromRows,
   spreadColumn,
+  unclearedArray,
 } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import type { Batch } from './batches.ts';
@@ -141,8 +142,8 @@ export class Collector {
     const { length } = this;
     const type = this.kind === 'none' ? typeof value : 'mixed';
     // Plain buffers are recycled, where the engine's allocator may have to fault in fresh pages for each result.
-    if (type === 'number') this.numbers = new Float64Array(length);
-    else if (type === 'boolean') this.flags = new Uint8Array(length);
+    if (type === 'number') this.numbers = unclearedArray(Float64Array, length);
+    else if (type === 'boolean') this.flags = unclearedArray(Uint8Array, length);
     else if (type === 'string') this.text = new StringCollector(length);
     else this.list = this.kind === 'none' ? new Array<unknown>(length) : columnToArray(this.finish(true));
     this.kind = this.list ? 'mixed' : (type as Kind);

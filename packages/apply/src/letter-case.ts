@@ -7,6 +7,7 @@ import {
   makeText,
   sequence,
   takeValues,
+  unclearedArray,
 } from '@blockframe/core/kit';
 import type { Text, TextChunk } from '@blockframe/core/kit';
 import { eachWindow } from './text-windows.ts';
@@ -61,7 +62,7 @@ function changeWide(work: Workspace, count: number, name: Case, leave: (value: n
 function changeChunk(work: Workspace, chunk: TextChunk, name: Case, leave: (value: number) => void): TextChunk | null {
   const { offsets } = chunk;
   const [start] = offsets;
-  const bytes = new Uint8Array(offsets[offsets.length - 1] - start);
+  const bytes = unclearedArray(Uint8Array, offsets[offsets.length - 1] - start);
   const done = eachWindow(work, makeText([chunk]), (first, count, size) => {
     const isAscii = work.kernels.flipCase(size, (name === 'upper' ? 'a' : 'A').charCodeAt(0));
     if (!isAscii) changeWide(work, count, name, (value) => leave(first + value));

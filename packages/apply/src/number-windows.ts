@@ -1,5 +1,5 @@
 // Feeds numbers to the kernels of assembly/numbers.ts, a cache-sized window at a time.
-import { isWhole, perArrayType } from '@blockframe/core/kit';
+import { isWhole, perArrayType, unclearedArray } from '@blockframe/core/kit';
 import type { NumberArray } from '@blockframe/core/kit';
 import { sharedWorkspace } from './workspace.ts';
 import type { Kernels, Workspace } from './workspace.ts';
@@ -44,7 +44,7 @@ export function mapByKernel(
 ): Float64Array | undefined {
   const work = workspaceFor(numbers);
   if (!work) return undefined;
-  const results = new Float64Array(numbers.length);
+  const results = unclearedArray(Float64Array, numbers.length);
   everyWindow(work, numbers, (count, start) => {
     run(work.kernels, count);
     results.set(work.doubles.subarray(0, count), start);
@@ -53,19 +53,21 @@ export function mapByKernel(
   return results;
 }
 
-const readPlainly = /* @__PURE__ */ perArrayType((keys: NumberArray, table: Float64Array, base: number) => {
-  const values = new Float64Array(keys.length);
-  for (let i = 0; i < keys.length; i++) {
-    const slot = keys[i] - base;
-    values[i] = table[slot > 0 && slot < table.length ? slot | 0 : 0];
-  }
-  return values;
-});
+const readPlainly = /* @__PURE__ */ perArrayType(
+  (values: Float64Array, keys: NumberArray, table: Float64Array, base: number) => {
+    for (let i = 0; i < keys.length; i++) {
+      const slot = keys[i] - base;
+      values[i] = table[slot > 0 && slot < table.length ? slot | 0 : 0];
+    }
+    return values;
+  },
+);
 
 /** `table[key - base]` for each integer key. Both ends of the table must be NaN, which any other key gets. */
 export function readTable(keys: NumberArray, table: Float64Array, base: number): Float64Array {
   const work = workspaceFor(keys);
-  if (!work || table.length > work.table.length) return readPlainly(keys, table, base);
+  if (!work || table.length > work.table.length)
+    return readPlainly(unclearedArray(Float64Array, keys.length), keys, table, base);
   work.table.set(table);
   return mapByKernel(keys, (kernels, count) => kernels.lookUp(count, base, table.length - 1))!;
 }

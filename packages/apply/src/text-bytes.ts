@@ -1,4 +1,5 @@
 // Text operations on UTF-8 bytes, which make no JavaScript strings. Undefined leaves the job to strings.
+import { unclearedArray } from '@blockframe/core/kit';
 import type { Text } from '@blockframe/core/kit';
 import { eachWindow, rewriteText } from './text-windows.ts';
 import { sharedWorkspace } from './workspace.ts';
@@ -16,7 +17,7 @@ function place(text: string, area: Uint8Array): number {
 export function codePointCounts(text: Text): Int32Array | undefined {
   const work = sharedWorkspace();
   if (!work) return undefined;
-  const counts = new Int32Array(text.length);
+  const counts = unclearedArray(Int32Array, text.length);
   const done = eachWindow(work, text, (first, count) => {
     work.kernels.countPoints(count);
     counts.set(work.results.subarray(0, count), first);
@@ -34,7 +35,7 @@ function flagValues(
   const work = sharedWorkspace();
   const needleSize = work ? place(needle, work.pattern) : -1;
   if (!work || needleSize <= 0) return undefined;
-  const found = new Uint8Array(text.length);
+  const found = unclearedArray(Uint8Array, text.length);
   const done = eachWindow(work, text, (first, count, size) => {
     if (kernel(work.kernels, count, needleSize, size) === false) return false;
     found.set(work.flags.subarray(0, count), first);

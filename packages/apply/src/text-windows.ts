@@ -1,4 +1,5 @@
 // Feeds text to the kernels of assembly/text.ts, a cache-sized window at a time.
+import { textWindow } from '@blockframe/core/kit';
 import type { Text } from '@blockframe/core/kit';
 import { TextWriter } from './text-writer.ts';
 import { OUTPUT_BYTES, WINDOW_VALUES } from './workspace.ts';
@@ -15,18 +16,15 @@ export function eachWindow(
 ): boolean {
   const longest = Math.min(work.input.length, OUTPUT_BYTES / growth);
   const most = Math.min(WINDOW_BYTES, longest);
-  return text.chunks.every(({ bytes, offsets }, c) => {
-    for (let first = 0, count = WINDOW_VALUES; first < offsets.length - 1; first += count) {
-      count = Math.min(2 * count, WINDOW_VALUES, offsets.length - 1 - first);
-      while (count > 1 && offsets[first + count] - offsets[first] > most) count >>= 1;
-      const size = offsets[first + count] - offsets[first];
-      if (size > longest) return false;
-      work.input.set(bytes.subarray(offsets[first], offsets[first + count]));
-      work.offsets.set(offsets.subarray(first, first + count + 1));
-      if (!visit(text.starts[c] + first, count, size)) return false;
-    }
-    return true;
-  });
+  for (let first = 0; first < text.length;) {
+    const { bytes, offsets } = textWindow(text, first, WINDOW_VALUES, most);
+    if (bytes.length > longest) return false;
+    work.input.set(bytes);
+    work.offsets.set(offsets);
+    if (!visit(first, offsets.length - 1, bytes.length)) return false;
+    first += offsets.length - 1;
+  }
+  return true;
 }
 
 /** The text that `kernel` makes of each window. Undefined if it returns -1, or a value is too long for it. */

@@ -10,6 +10,7 @@ import {
   makeSeries,
   mapValues,
   toNumbers,
+  unclearedArray,
 } from '@blockframe/core/kit';
 import type { Column, NumberArray } from '@blockframe/core/kit';
 import { callbackError } from './callback.ts';
@@ -89,7 +90,7 @@ function ufuncNumbers(numbers: NumberArray, ufunc: Ufunc, integers: boolean, fai
     for (let i = 1; i < keys.length - 1; i++) keys[i] = i - reach - 1;
     return readTable(numbers, ufuncNumbers(keys, ufunc, false, fail), -reach - 1);
   }
-  const values = new Float64Array(numbers.length);
+  const values = unclearedArray(Float64Array, numbers.length);
   loopFor(ufunc, values.length)(values, numbers, ufunc, fail);
   return values;
 }

@@ -34,3 +34,17 @@ it('carries a custom dtype through operations on rows', () => {
     'Column "link", row 0: "nope" is not a valid url.',
   );
 });
+
+it('needs only the required column kernels of a plugin, and never asks its compare for ne', () => {
+  const decline = () => undefined;
+  const asked = new Set<string>();
+  const required = ['within', 'compute', 'choose', 'cast', 'distinct', 'sort', 'order'].map((name) => [name, decline]);
+  const columns = { ...Object.fromEntries(required), compare: (operator: string) => void asked.add(operator) };
+  const { series } = createEngine({ name: 'few-kernels', kernels: { columns } });
+  const [numbers, texts] = [series([-1.25, null]), series(['a', 'b'])];
+  expect(numbers.abs().round(1).toArray()).toEqual([1.2, NaN]);
+  expect(numbers.isna().toArray()).toEqual([false, true]);
+  expect(numbers.ne(-1.25).toArray()).toEqual([false, true]);
+  expect(texts.add('!').take([1]).toArray()).toEqual(['b!']);
+  expect([...asked]).toEqual(['eq']);
+});

@@ -34,7 +34,7 @@ export function presentMask(column: Column, kernels?: ColumnKernels): Uint8Array
 
 /** A new array with 1 for each gap. */
 export const gapMask = (column: Column, kernels?: ColumnKernels): Uint8Array =>
-  kernels?.compare('ne', column, column) ?? invertMask(presentMask(column, kernels));
+  kernels?.unequal?.(column, column) ?? invertMask(presentMask(column, kernels));
 
 /** The number of rows that have a value. */
 export function countPresent(column: Column, kernels?: ColumnKernels): number {

@@ -38,7 +38,7 @@ export function takeEntries(
   if (column.ones) return indicatorColumn(takeOnes(column.ones, entries), entries.length, presence);
   if (column.codes) return makeColumn({ ...column, presence, codes: takeValues(column.codes, entries) });
   const { values } = column;
-  const taken = isText(values) ? kernels?.takeText(values, entries) : undefined;
+  const taken = isText(values) ? kernels?.takeText?.(values, entries) : undefined;
   return makeColumn({ ...column, presence, values: taken ?? takeValues(values, entries) });
 }
 

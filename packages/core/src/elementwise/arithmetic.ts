@@ -157,7 +157,7 @@ function computeRows(
   if (finestUnit([left, right]) !== 'ms') return computeFineTimes(operator, left, right, step, refuse);
   if (dtype === 'string') {
     const dense = [left, right].every((side) => side.dtype === dtype && storageOf(side) === 'dense');
-    const values = dense && kernels?.joinText(left.values as Text, right.values as Text);
+    const values = dense && kernels?.joinText?.(left.values as Text, right.values as Text);
     if (values) return makeColumn({ dtype, values });
     const others = columnToArray(right);
     const joined = columnToArray(left).map((a, i) =>
@@ -243,7 +243,7 @@ export function absoluteColumn(column: Column, name: string | null, kernels?: Co
   return mapValues(column, (values) => {
     if (layoutOf(values) === 'bigints') return columnFromValues(exactNumbers(values).map((v) => (v < 0 ? -v : v)));
     const numbers = toNumbers(values);
-    const sizes = kernels?.absolute(numbers) ?? absoluteInto(numbers, new Float64Array(values.length));
+    const sizes = kernels?.absolute?.(numbers) ?? absoluteInto(numbers, new Float64Array(values.length));
     return makeColumn({ dtype: widened(values), values: sizes });
   });
 }
@@ -259,7 +259,8 @@ export function roundColumn(column: Column, decimals: number, name: string | nul
   }
   return mapValues(column, (values) => {
     const numbers = toNumbers(values);
-    const rounded = kernels?.round(numbers, decimals) ?? roundInto(numbers, decimals, new Float64Array(values.length));
+    const rounded =
+      kernels?.round?.(numbers, decimals) ?? roundInto(numbers, decimals, new Float64Array(values.length));
     const result = makeColumn({ dtype: widened(values), values: rounded });
     return result.dtype === 'int64' ? computeColumns('add', result, columnFromValues([0])) : result;
   });

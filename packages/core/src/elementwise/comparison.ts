@@ -136,10 +136,12 @@ export const maskColumn = (mask: Uint8Array): Column => makeColumn({ dtype: 'boo
 
 /** Compares row by row, or every row with a `right` of one row. A gap gives 0, but 1 for `ne`. */
 export function compareColumns(operator: Comparison, left: Column, right: Column, kernels?: ColumnKernels): Uint8Array {
-  const compared = kernels?.compare(operator, left, right);
-  if (compared) return compared;
-  if (operator === 'ne') return invertMask(compareColumns('eq', left, right, kernels));
-  return right.length === 1 ? compareWithOne(operator, left, right, kernels) : compareRows(operator, left, right, 1);
+  if (operator === 'ne')
+    return kernels?.unequal?.(left, right) ?? invertMask(compareColumns('eq', left, right, kernels));
+  return (
+    kernels?.compare(operator, left, right) ??
+    (right.length === 1 ? compareWithOne(operator, left, right, kernels) : compareRows(operator, left, right, 1))
+  );
 }
 
 /** Whether two columns have equal values and the same gaps, whatever their dtypes and storage. */

@@ -14,7 +14,9 @@ import type { AnyEngine } from '../types.ts';
  */
 export interface ColumnKernels {
   /** As `compareColumns`. */
-  compare(operator: Comparison, left: Column, right: Column): Uint8Array | undefined;
+  compare(operator: Exclude<Comparison, 'ne'>, left: Column, right: Column): Uint8Array | undefined;
+  /** As `compareColumns` with `ne`. */
+  unequal?(left: Column, right: Column): Uint8Array | undefined;
   /** 1 where `lower <= value <= upper`. It declines a sparse column. */
   within(column: Column, lower: number, upper: number): Uint8Array | undefined;
   /** Fills `into`, and says whether `whole` was asked for and every result is a safe integer. `right` may be one value. */
@@ -25,15 +27,15 @@ export interface ColumnKernels {
     whole: boolean,
     into: Float64Array,
   ): boolean | undefined;
-  absolute(numbers: NumberArray): Float64Array | undefined;
+  absolute?(numbers: NumberArray): Float64Array | undefined;
   /** Half to even. */
-  round(numbers: NumberArray, decimals: number): Float64Array | undefined;
+  round?(numbers: NumberArray, decimals: number): Float64Array | undefined;
   /** `own` where `keep` is 1, and else `others`, which may be one value. */
   choose(own: Float64Array, keep: Uint8Array, others: Float64Array): Float64Array | undefined;
   /** Each value of `left` followed by that of `right`, which may be one value. */
-  joinText(left: Text, right: Text): Text | undefined;
+  joinText?(left: Text, right: Text): Text | undefined;
   /** As `takeValues`. */
-  takeText(text: Text, positions: Positions): Text | undefined;
+  takeText?(text: Text, positions: Positions): Text | undefined;
   /** As `castColumn`. It declines where that would throw. */
   cast(column: Column, target: CastTarget, allocate: Allocate): Column | undefined;
   /** As `distinctValues`. If something is `needed`, it declines unless it can give that too. */
@@ -46,8 +48,6 @@ export interface ColumnKernels {
   interleave?(columns: readonly Column[], into: Float32Array | Float64Array): boolean;
   /** `(value - origin) / span * width + start`. */
   rescale?(values: Float64Array, origin: number, span: number, width: number, start: number): Float64Array | undefined;
-  /** As `Math.log1p`, but for the last bit. It declines a value of -1 or less. */
-  log1p?(values: Float64Array): Float64Array | undefined;
   /** As `sortNumbers`. */
   sort(numbers: NumberArray, ascending: boolean, gapsFirst: boolean): Sorted | undefined;
   /** As `sortOrder`, rising and with the gaps last. */

@@ -2,7 +2,7 @@ import { makeColumn, narrowCodes, sortOrder, takeValues, valuesOf } from '@block
 import type { Allocate, CastTarget, Column, ColumnKernels } from '@blockframe/core/kit';
 import { absolute, choose, compare, compute, narrow, round, within } from './elementwise.ts';
 import { interleave } from './interleave.ts';
-import { log1p, rescale } from './scaling.ts';
+import { rescale } from './scaling.ts';
 import { distinct, pairs } from './numbering.ts';
 import { candidates } from './sieve.ts';
 import { sort } from './sorting.ts';
@@ -22,6 +22,7 @@ function cast(column: Column, target: CastTarget, allocate: Allocate): Column | 
 
 export const columnKernels: ColumnKernels = {
   compare,
+  unequal: (left, right) => compare('ne', left, right),
   within,
   compute,
   absolute,
@@ -34,7 +35,6 @@ export const columnKernels: ColumnKernels = {
   pairs,
   candidates,
   interleave,
-  log1p,
   rescale,
   sort,
   order: (column) => sortOrder([column], { kernels: columnKernels }),

@@ -5,11 +5,11 @@ import { parseJson } from '../parse/json-text.ts';
 import { layoutOf, valuesOf } from './column.ts';
 import type { Column, Positions } from './column.ts';
 import { decodeHalves, halfTable } from './float16.ts';
-import { entryAt, presentBitmap, presentRows } from './presence.ts';
+import { entryAt, presentRows } from './presence.ts';
 import { entriesOf } from './storage.ts';
 import { decodeText, decodeUtf8, TextCursor } from './text.ts';
 import type { Text } from './text.ts';
-import { scatterInto, sequence, takeValues } from './values.ts';
+import { scatterInto, sequence, spreadInto, takeValues, unclearedArray } from './values.ts';
 
 /** Whole milliseconds, rounded down as a Date is. */
 export function ticksToMs(ticks: bigint, unit: TimeUnit): number {
@@ -103,14 +103,6 @@ function valuesAsNumbers(column: Column): NumberArray {
   return doubles;
 }
 
-const spreadByBits = /* @__PURE__ */ perArrayType((rows: Float64Array, entries: NumberArray, bitmap: Int32Array) => {
-  for (let w = 0, next = 0; w < bitmap.length; w++) {
-    for (let word = bitmap[w]; word !== 0; word &= word - 1)
-      rows[(w << 5) + 31 - Math.clz32(word & -word)] = entries[next++];
-  }
-  return rows;
-});
-
 /**
  * One number a row, with NaN for gaps, as narrow as the column allows; not for text or objects. Dates give
  * milliseconds and bigints are rounded. It may be the column's own array: do not change it.
@@ -119,7 +111,7 @@ export function toNumbers(column: Column): NumberArray {
   const values = valuesAsNumbers(valuesOf(column));
   const entries = column.codes ? takeValues(values, column.codes) : values;
   if (!column.presence) return entries;
-  return spreadByBits(new Float64Array(column.length).fill(NaN), entries, presentBitmap(column.presence));
+  return spreadInto(unclearedArray(Float64Array, column.length).fill(NaN), entries, column.presence);
 }
 
 /** `toNumbers`, always as doubles. It may be the column's own array: do not change it. */

@@ -1,4 +1,3 @@
-import { perArrayType } from '../codegen.ts';
 import { distinctValues } from '../keys/distinct.ts';
 import type { NumberArray } from '../dtypes.ts';
 import { codesType, holdsNaN, layoutOf, makeColumn, valuesOf } from './column.ts';
@@ -7,7 +6,7 @@ import { HALF_NAN } from './float16.ts';
 import { spreadColumn, toSparse } from './gaps.ts';
 import { presentRows } from './presence.ts';
 import { takeColumn } from './take.ts';
-import { scatterInto, takeValues, typeOfArray, unclearedArray } from './values.ts';
+import { spreadInto, takeValues, typeOfArray, unclearedArray } from './values.ts';
 
 /** Positions among `size` values, in the narrowest array that holds them. */
 export function narrowCodes(positions: ArrayLike<number>, size: number): Codes {
@@ -48,23 +47,13 @@ export function compactDictionary(column: Column): Column {
   return makeColumn({ ...column, values: takeValues(column.values, used), codes: narrowCodes(ids, used.length) });
 }
 
-const spreadInto = /* @__PURE__ */ perArrayType((into: NumberArray, entries: NumberArray, bitmap: Int32Array) => {
-  for (let w = 0, next = 0; w < bitmap.length; w++) {
-    for (let word = bitmap[w]; word !== 0; word &= word - 1)
-      into[(w << 5) + 31 - Math.clz32(word & -word)] = entries[next++];
-  }
-  return into;
-});
-
 /** One value a row, where the dtype can mark a gap with NaN. Other dtypes with gaps stay sparse. */
 export function toDense(column: Column): Column {
   const plain = column.ones ? makeColumn(column) : withoutDictionary(column);
   if (!plain.presence || !holdsNaN(plain)) return plain;
   const entries = plain.values as NumberArray;
   const gaps = unclearedArray(typeOfArray(entries), plain.length).fill(plain.dtype === 'float16' ? HALF_NAN : NaN);
-  const { rows, bitmap } = plain.presence;
-  const values = rows ? scatterInto(gaps, entries, rows) : spreadInto(gaps, entries, bitmap!);
-  return makeColumn({ ...plain, presence: null, values });
+  return makeColumn({ ...plain, presence: null, values: spreadInto(gaps, entries, plain.presence) });
 }
 
 /** The same values and dtype in another storage, as far as the dtype allows. */

@@ -1,7 +1,8 @@
 import { perArrayType } from '../codegen.ts';
 import { isTypedArray } from '../dtypes.ts';
-import type { ArrayType, TypedArray } from '../dtypes.ts';
+import type { ArrayType, NumberArray, TypedArray } from '../dtypes.ts';
 import type { Positions, Values } from './column.ts';
+import type { Presence } from './presence.ts';
 import { TextBuilder } from './text-builder.ts';
 import { makeText, sliceText, textByteLength, TextCursor } from './text.ts';
 import type { Text, TextChunk } from './text.ts';
@@ -42,6 +43,18 @@ export const scatterInto = /* @__PURE__ */ perArrayType(
     return into;
   },
 );
+
+const scatterByBits = /* @__PURE__ */ perArrayType((into: NumberArray, entries: NumberArray, bitmap: Int32Array) => {
+  for (let w = 0, next = 0; w < bitmap.length; w++) {
+    for (let word = bitmap[w]; word !== 0; word &= word - 1)
+      into[(w << 5) + 31 - Math.clz32(word & -word)] = entries[next++];
+  }
+  return into;
+});
+
+/** Writes each entry at its row. */
+export const spreadInto = (into: NumberArray, entries: NumberArray, { rows, bitmap }: Presence): NumberArray =>
+  rows ? scatterInto(into, entries, rows) : scatterByBits(into, entries, bitmap!);
 
 /** 0, 1, ..., length - 1. */
 export function sequence(length: number): Int32Array {

@@ -170,3 +170,13 @@ it('gives an empty frame the rows of the first list that is assigned to it', () 
   ).toEqual(['x']);
   expect(() => bf.frame({ a: [] }).assign({ b: [1] })).toThrow(/has 1 values, but 0 are needed/);
 });
+
+it('makes the same records before and after short calls have earned a compiled loop', () => {
+  const df = bf.frame({ a: [1, 2, 3], 'b"\n': ['x', null, 'z'] });
+  const records = [
+    { a: 1, 'b"\n': 'x' },
+    { a: 2, 'b"\n': null },
+    { a: 3, 'b"\n': 'z' },
+  ];
+  for (let call = 0; call < 300; call++) expect(df.slice(call % 3).toRecords()).toEqual(records.slice(call % 3));
+});

@@ -4,8 +4,11 @@ import type { FrameData, Read, Row } from '../types.ts';
 
 type RecordMaker = (lists: readonly unknown[][], length: number) => object[];
 
-/** With fewer rows, compiling a loop costs more than it saves. */
+/** Until so many records of one shape are made, compiling a loop costs more than it saves. */
 const WORTH_COMPILING = 256;
+
+/** By a frame's list of names, which its slices and filtered copies share. */
+const shapes = /* @__PURE__ */ new WeakMap<readonly string[], { rows: number; make?: RecordMaker }>();
 
 /** The source of an object literal, which makes records ten times faster than setting one key after another. */
 export function recordLiteral(names: readonly string[], field: (position: number) => string): string {
@@ -36,8 +39,10 @@ function compileMaker(names: readonly string[]): RecordMaker | undefined {
 export function toRecords<S>(frame: FrameData<S>): Row<S>[] {
   const { columns, labels } = frame;
   const lists = frame.data.map(columnToArray);
-  const make = labels.length >= WORTH_COMPILING ? compileMaker(columns) : undefined;
-  if (make) return make(lists, labels.length) as Row<S>[];
+  const shape = shapes.get(columns) ?? { rows: 0 };
+  shapes.set(columns, shape);
+  if ((shape.rows += labels.length) >= WORTH_COMPILING) shape.make ??= compileMaker(columns);
+  if (shape.make) return shape.make(lists, labels.length) as Row<S>[];
   const read = recordReader(columns, lists);
   return Array.from({ length: labels.length }, (_, row) => read(row) as Row<S>);
 }

@@ -13,7 +13,7 @@ import { clearSums, countFloats, sumFloats, sumIntegers, sumSquares } from './re
 export { chooseRows, computeRows, narrowRows, testRows } from './reductions/elementwise';
 export { stepGroups } from './reductions/groups';
 export { interleave } from './reductions/interleave';
-export { log1pRows, rescaleRows } from './reductions/scaling';
+export { rescaleRows } from './reductions/scaling';
 export { markDoubles, markSketches, sieveDoubles, sieveText } from './reductions/sieve';
 export { findSlots, numberSlots, numberText, pairSlots } from './reductions/numbering';
 export { compareText, joinText, takeText } from './reductions/text';

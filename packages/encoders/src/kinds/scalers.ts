@@ -163,8 +163,6 @@ export const minMaxScaler = (): EncoderKind<MinMaxScalerOptions> =>
 
 function logColumn(series: SeriesData): Outputs {
   const column = mapDoubles(series, (values, rowOf) => {
-    const fast = kernelsOf(series)?.log1p?.(values);
-    if (fast) return fast;
     const logs = new Float64Array(values.length);
     for (let i = 0; i < values.length; i++) {
       if (values[i] <= -1)

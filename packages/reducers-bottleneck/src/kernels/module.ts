@@ -25,7 +25,6 @@ export interface Exports {
   stepGroups(step: number, values: number, ids: number, length: number, slots: number): void;
   interleave(from: number, columnBytes: number, width: number, rows: number, size: number, into: number): void;
   rescaleRows(values: number, length: number, origin: number, span: number, width: number, start: number): void;
-  log1pRows(values: number, length: number): number;
   markDoubles(values: number, count: number, table: number): void;
   sieveDoubles(values: number, count: number, table: number, row: number, into: number): number;
   markSketches(offsets: number, base: number, count: number, table: number): void;

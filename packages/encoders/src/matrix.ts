@@ -7,6 +7,7 @@ import {
   checkOptions,
   countPresent,
   DTYPES,
+  isPlainDoubles,
   kernelsOf,
   perArrayType,
   presentMask,
@@ -99,9 +100,6 @@ const copyFour = /* @__PURE__ */ perArrayType(
     }
   },
 );
-
-const isPlainDoubles = (column: Column): boolean =>
-  !column.ones && !column.codes && !column.presence && column.values instanceof Float64Array;
 
 function writeColumn(data: TypedArray, column: Column, first: number, stride: number): void {
   if (column.ones && !column.presence) {

@@ -6,11 +6,11 @@ import {
   chooseRows,
   idsOf,
   isMissing,
+  isPlainDoubles,
   makeColumn,
   perArrayType,
   scalarColumn,
   sequence,
-  storageOf,
   takeColumns,
   typeOfArray,
   unclearedArray,
@@ -62,9 +62,6 @@ function sourcesInGroups(grouping: Grouping, periods: number): Int32Array {
   }
   return sources;
 }
-
-const isPlainDoubles = (column: Column): boolean =>
-  storageOf(column) === 'dense' && column.values instanceof Float64Array;
 
 const valuesOfGroups = (grouped: GroupByData): FrameData =>
   select(grouped.frame as FrameData<OpenSchema>, valueNames(grouped));

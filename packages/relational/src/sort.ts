@@ -4,6 +4,7 @@ import {
   checkChoice,
   checkOptions,
   isFrame,
+  isPlainDoubles,
   kernelsOf,
   labelsColumn,
   makeColumn,
@@ -35,11 +36,16 @@ function sortBy<T extends Table>(call: string, table: T, keys: readonly Column[]
   const naPosition = checkChoice('naPosition', options.naPosition ?? 'last', ['first', 'last']);
   const kernels = kernelsOf(table);
   const [key] = keys;
-  if (keys.length > 1 || key.codes || key.presence || !(key.values instanceof Float64Array)) {
+  if (keys.length > 1 || !isPlainDoubles(key)) {
     return pickRows(table, sortOrder(keys, { ascending, naPosition, kernels }), options);
   }
   // The sort leaves doubles in order, so that column need not be gathered.
-  const { keys: values, order } = sortNumbers(key.values, ascending[0], naPosition === 'first', kernels);
+  const { keys: values, order } = sortNumbers(
+    key.values as Float64Array,
+    ascending[0],
+    naPosition === 'first',
+    kernels,
+  );
   if (!ascending[0]) for (let row = 0; row < values.length; row++) values[row] = -values[row];
   return pickRows(table, order, options, new Map([[key, makeColumn({ ...key, values })]]));
 }

@@ -1,4 +1,13 @@
-import { distinctOf, HASH_SEED, idsOf, layoutOf, sampleBounds, suitsTable, unclearedArray } from '@blockframe/core/kit';
+import {
+  distinctOf,
+  HASH_SEED,
+  idsOf,
+  layoutOf,
+  sampleBounds,
+  suitsTable,
+  textWindow,
+  unclearedArray,
+} from '@blockframe/core/kit';
 import type { Column, Distinct, NumberArray, Text } from '@blockframe/core/kit';
 import { homeOf } from './allocator.ts';
 import { loadDoubles } from './chunks.ts';
@@ -83,24 +92,20 @@ function numberIntegers(numbers: NumberArray): Int16Array | undefined {
   });
 }
 
-function numberText({ chunks, starts, length }: Text): Int16Array | undefined {
+function numberText(text: Text): Int16Array | undefined {
   const machine = startNumbering(1 << 17);
   if (!machine) return undefined;
   const { buffer } = machine.doubles;
-  const [text, bounds] = [new Uint8Array(buffer, VALUES), new Int32Array(buffer, OFFSETS)];
-  const ids = unclearedArray(Int16Array, length);
-  for (const [chunk, { bytes, offsets }] of chunks.entries()) {
-    for (let from = 0, to; from < offsets.length - 1; from = to) {
-      to = Math.min(from + TEXT_CHUNK_LENGTH, offsets.length - 1);
-      while (offsets[to] - offsets[from] > CHUNK_BYTES) to = (from + to) >>> 1;
-      if (to === from) return undefined;
-      text.set(bytes.subarray(offsets[from], offsets[to]));
-      bounds.set(offsets.subarray(from, to + 1));
-      const row = starts[chunk] + from;
-      if (!machine.exports.numberText(VALUES - offsets[from], OFFSETS, to - from, HASH_SEED, row, IDS))
-        return undefined;
-      ids.set(new Int16Array(buffer, IDS, to - from), row);
-    }
+  const ids = unclearedArray(Int16Array, text.length);
+  for (let row = 0; row < text.length;) {
+    const { bytes, offsets } = textWindow(text, row, TEXT_CHUNK_LENGTH, CHUNK_BYTES);
+    if (bytes.length > CHUNK_BYTES) return undefined;
+    new Uint8Array(buffer, VALUES).set(bytes);
+    new Int32Array(buffer, OFFSETS).set(offsets);
+    const count = offsets.length - 1;
+    if (!machine.exports.numberText(VALUES - offsets[0], OFFSETS, count, HASH_SEED, row, IDS)) return undefined;
+    ids.set(new Int16Array(buffer, IDS, count), row);
+    row += count;
   }
   return ids;
 }

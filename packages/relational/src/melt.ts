@@ -12,6 +12,7 @@ import {
   makeFrame,
   plainAllocate,
   sliceColumn,
+  withoutDictionary,
 } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import { checkRowLimit, flag } from './checks.ts';
@@ -29,6 +30,16 @@ export interface MeltOptions<Id = string, Value = string, VarName = string, Valu
   valueName?: ValueName;
   /** Label the rows from 0 (the default), and not with the labels repeated. */
   ignoreIndex?: boolean;
+}
+
+const FEWEST_REPEATS = 4;
+
+/** Joining dictionaries hashes all of their values, which pays only if those repeat. A category must keep its own. */
+function stackValues(parts: readonly Column[]): Column {
+  let excess = 0;
+  for (const part of parts) if (part.codes) excess += FEWEST_REPEATS * part.values.length - part.codes.length;
+  const decodes = excess > 0 && !parts.some((part) => part.categorical);
+  return concatColumns(decodes ? parts.map(withoutDictionary) : parts);
 }
 
 /**
@@ -53,7 +64,7 @@ export function melt<P>(frame: FrameData<unknown, P>, options: MeltOptions = {})
   const data = [
     ...columnsNamed(frame, ids).map(repeat),
     makeColumn({ ...encodeColumn(stacked, 'string', plainAllocate)!, codes }),
-    parts.length > 0 ? concatColumns(parts) : gapsColumn('float64', 0),
+    parts.length > 0 ? stackValues(parts) : gapsColumn('float64', 0),
   ];
   if (flag('ignoreIndex', options.ignoreIndex, true)) return makeFrame<OpenSchema, P>(frame, names, data);
   return makeFrame<OpenSchema, P>(

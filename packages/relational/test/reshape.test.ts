@@ -83,6 +83,19 @@ test('a wide pivot is sparse, and filling one past the limit is refused', () => 
   expect(codeOf(() => bf.crosstab(df.col('a'), df.col('b')))).toBe('TOO_LARGE');
 });
 
+test('a melt joins dictionaries only if their values repeat', () => {
+  const melted = (period: number, gaps: boolean) => {
+    const a = range(99).map((i) => (gaps && i % 9 === 0 ? NaN : (i % period) / 2));
+    const b = range(99).map((i) => (i % period) / 3);
+    const value = bf.frame({ a, b }).asStorage('dictionary').melt().col('value');
+    expect(value.toArray()).toEqual([...a, ...b]);
+    return value.storage;
+  };
+  expect([melted(5, false), melted(99, false), melted(99, true)]).toEqual(['dictionary', 'dense', 'dense']);
+  const names = bf.frame({ a: ['p', 'q'], b: ['r', 's'] }).astype('category');
+  expect(names.melt().dtypes.value).toBe('category');
+});
+
 test('a melt of sparse columns is sparse', () => {
   const df = bf.frame({ a: range(99).map((i) => (i ? null : 1)), b: range(99).map((i) => (i ? null : 2)) });
   const { value } = df.asStorage('sparse').melt().toColumns();

@@ -117,9 +117,10 @@ function joinAlike(columns: readonly Column[], categorical: boolean): Column {
     const parts = columns.map(toSparse);
     return makeColumn({ ...parts[0], ...joinDictionaries(parts), presence: joinPresence(parts), categorical });
   }
-  const values = concatValues(columns.map((column) => withoutDictionary(column).values));
-  const joined = makeColumn({ ...columns[0], values, codes: null, presence: joinPresence(columns), categorical });
-  return 2 * values.length > joined.length && columns.some((column) => !column.presence) ? toDense(joined) : joined;
+  const filled = columns.reduce((lead, column) => lead + 2 * entries(column) - column.length, 0) > 0;
+  const parts = columns.map(filled && columns.some((column) => !column.presence) ? toDense : withoutDictionary);
+  const values = concatValues(parts.map((part) => part.values));
+  return makeColumn({ ...parts[0], values, presence: joinPresence(parts), categorical });
 }
 
 /**

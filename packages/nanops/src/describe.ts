@@ -79,7 +79,7 @@ export function describe(input: unknown, options: DescribeOptions = {}): unknown
   const percentiles = listOf(options.percentiles ?? [0.25, 0.5, 0.75])
     .map(checkFraction)
     .sort((a, b) => a - b);
-  const all = checkChoice('include', options.include, ['all', undefined]);
+  const all = checkChoice('include', options.include, ['all', undefined]) === 'all';
   if (!isFrame(input) && !isSeries(input)) return describeColumn(columnOf('describe', input), percentiles);
   const accelerator = acceleratorOf(input.engine, DEFAULTS);
   if (isSeries(input)) {
@@ -88,10 +88,8 @@ export function describe(input: unknown, options: DescribeOptions = {}): unknown
     return makeSeries(input, columnOfDescription(description, names), namesAsLabels(names), input.name);
   }
   const everyColumn = all || !input.data.some(isMeasure);
-  const kept = input.data.map((column) => everyColumn || isMeasure(column));
-  const descriptions = input.data
-    .filter((_, i) => kept[i])
-    .map((column) => describeColumn(column, percentiles, accelerator));
+  const isKept = (_: unknown, i: number): boolean => everyColumn || isMeasure(input.data[i]);
+  const descriptions = input.data.filter(isKept).map((column) => describeColumn(column, percentiles, accelerator));
   // As in pandas, the shorter descriptions set the order of the rows.
   const names = [
     ...new Set(
@@ -102,10 +100,5 @@ export function describe(input: unknown, options: DescribeOptions = {}): unknown
     ),
   ];
   const data = descriptions.map((description) => columnOfDescription(description, names));
-  return makeFrame(
-    input,
-    input.columns.filter((_, i) => kept[i]),
-    data,
-    namesAsLabels(names),
-  );
+  return makeFrame(input, input.columns.filter(isKept), data, namesAsLabels(names));
 }

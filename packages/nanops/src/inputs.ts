@@ -54,8 +54,8 @@ export function chosenColumns(
 ): NamedColumns {
   const { columns, data } = frame;
   if (numericOnly) {
-    const kept = data.map((column) => isOfKind(column, NUMBERS));
-    return { columns: columns.filter((_, i) => kept[i]), data: data.filter((_, i) => kept[i]) };
+    const isKept = (_: unknown, i: number): boolean => isOfKind(data[i], NUMBERS);
+    return { columns: columns.filter(isKept), data: data.filter(isKept) };
   }
   for (let i = 0; i < data.length; i++) checkKind(call, data[i], columns[i], kinds);
   return frame;

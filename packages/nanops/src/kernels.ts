@@ -15,22 +15,8 @@ export interface Selection {
 
 export type Cumulative = 'cumsum' | 'cumprod' | 'cummin' | 'cummax';
 
-export type RowFold =
-  | 'count'
-  | 'sum'
-  | 'prod'
-  | 'mean'
-  | 'median'
-  | 'quantile'
-  | 'var'
-  | 'std'
-  | 'sem'
-  | 'min'
-  | 'max'
-  | 'argmin'
-  | 'argmax'
-  | 'any'
-  | 'all';
+/** The name of a reduction along rows, such as `sum` or `idxmax`. */
+export type RowFold = string;
 
 export interface RowRules {
   /** A row with fewer values than this gives NaN, as does one with too few for the fold. */
@@ -80,7 +66,7 @@ export interface Accelerator {
   explain(values: NumberArray): Omit<Explanation, 'kernel'>;
   /** A column's entries as numbers, good until the next call. Undefined leaves the decoding to nanops. */
   decode(column: Column): NumberArray | undefined;
-  /** Whether `foldRows` suits these columns. */
+  /** Whether `foldRows` has this reduction, and suits these columns. */
   foldsRows(fold: RowFold, columns: readonly Column[], skipna: boolean): boolean;
   /** One result a row of equally long arrays. Taken if `foldsRows` says so and `kernelsFor` takes the first. */
   foldRows(fold: RowFold, arrays: readonly NumberArray[], rules: RowRules): Float64Array;

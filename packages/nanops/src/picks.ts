@@ -14,10 +14,9 @@ import {
   valueAt,
   valueComparator,
   valuesOf,
-  withoutDictionary,
 } from '@blockframe/core/kit';
 import type { SeriesData } from '@blockframe/core';
-import type { BigIntArray, Column, Distinct, Presence } from '@blockframe/core/kit';
+import type { Column, Distinct, Presence } from '@blockframe/core/kit';
 import { columnName, ORDERED, pickedDtype, resultColumn } from './dtype-rules.ts';
 import { extreme } from './loops.ts';
 import type { Reduction } from './reduction.ts';
@@ -25,7 +24,7 @@ import { presentPart } from './sample.ts';
 import type { Sample } from './sample.ts';
 import { REDUCE_OPTIONS, SUM_OPTIONS } from './settings.ts';
 import type { Settings } from './settings.ts';
-import { defineReduction, isShort } from './statistics.ts';
+import { bigintsOf, defineReduction, isShort } from './statistics.ts';
 import type { Sweep } from './sweep.ts';
 
 /** Whether doubles hold every value exactly. */
@@ -54,8 +53,7 @@ function extremeEntry(sample: Sample, largest: boolean, settings: Settings): num
   const { column, kind } = sample;
   if (isShort(sample, settings)) return -1;
   if (kind === 'string') return extremeText(column, largest);
-  if (kind === 'bigint' || column.unit !== 'ms')
-    return extreme(withoutDictionary(column).values as BigIntArray, largest);
+  if (kind === 'bigint' || column.unit !== 'ms') return extreme(bigintsOf(column), largest);
   return sample.kernels.extreme(sample.values, largest);
 }
 
@@ -77,7 +75,7 @@ function extremeEntries(sweep: Sweep, largest: boolean, settings: Settings, acro
 function extremeValue(name: 'min' | 'max'): Reduction {
   const largest = name === 'max';
   return defineReduction(
-    { name, options: SUM_OPTIONS, kinds: ORDERED, primitive: 'extreme', fold: name, dtype: pickedDtype },
+    { name, options: SUM_OPTIONS, kinds: ORDERED, primitive: 'extreme', dtype: pickedDtype },
     (sample, settings) => {
       const { column, kind } = sample;
       const entry = extremeEntry(sample, largest, settings);
@@ -121,7 +119,6 @@ function extremePlace(name: string, largest: boolean, locates: Reduction['locate
       options: REDUCE_OPTIONS,
       kinds: ORDERED,
       primitive: 'extreme',
-      fold: largest ? 'argmax' : 'argmin',
       locates,
       dtype: () => 'int64',
     },

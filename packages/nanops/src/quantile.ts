@@ -10,7 +10,7 @@ import {
   labelsColumn,
   columnToArray,
 } from '@blockframe/core/kit';
-import type { Frame, FrameData, OpenSchema, Series, SeriesData, Unchecked } from '@blockframe/core';
+import type { AnyEngine, Frame, FrameData, OpenSchema, Series, SeriesData, Unchecked } from '@blockframe/core';
 import type { Column, TypedArray } from '@blockframe/core/kit';
 import { centreDtype, checkKind, MEASURES, resultColumn } from './dtype-rules.ts';
 import type { Results } from './functions.ts';
@@ -21,11 +21,6 @@ import { acceleratorOf, Sample } from './sample.ts';
 import { checkFraction, COUNT_OPTIONS, readSettings } from './settings.ts';
 import type { QuantileOptions, Settings } from './settings.ts';
 import { QUANTILE } from './statistics.ts';
-
-function quantileColumn(sample: Sample, fractions: readonly number[], { interpolation }: Settings): Column {
-  checkKind('quantile', sample.column, sample.name, MEASURES);
-  return resultColumn(new Float64Array(sample.quantiles(fractions, interpolation)), centreDtype(sample.kind));
-}
 
 /** As in pandas, each row becomes a column, named by its label. */
 function quantilesOfRows(frame: FrameData, fractions: readonly number[], settings: Settings): [string[], Column[]] {
@@ -74,20 +69,26 @@ export function quantile(input: unknown, q: number | readonly number[] = 0.5, op
   if (!Array.isArray(q)) return reduce(QUANTILE, input, { ...settings, q: checkFraction(q) });
   const fractions = q.map(checkFraction);
   const labels = columnLabels(makeColumn({ dtype: 'float64', values: new Float64Array(fractions) }));
+  const quantilesOf = (column: Column, name: string | null, engine?: AnyEngine): Column => {
+    checkKind('quantile', column, name, MEASURES);
+    const sample = new Sample(column, name, engine && acceleratorOf(engine, settings));
+    return resultColumn(
+      new Float64Array(sample.quantiles(fractions, settings.interpolation)),
+      centreDtype(sample.kind),
+    );
+  };
   if (isFrame(input)) {
     if (settings.axis === 1) return makeFrame(input, ...quantilesOfRows(input, fractions, settings), labels);
     const { columns, data } = chosenColumns('quantile', input, MEASURES, settings);
-    const samples = data.map((column, i) => new Sample(column, columns[i], acceleratorOf(input.engine, settings)));
     return makeFrame(
       input,
       columns,
-      samples.map((sample) => quantileColumn(sample, fractions, settings)),
+      data.map((column, i) => quantilesOf(column, columns[i], input.engine)),
       labels,
     );
   }
   checkOneAxis('quantile', settings);
-  if (!isSeries(input))
-    return columnToArray(quantileColumn(new Sample(columnOf('quantile', input), null, undefined), fractions, settings));
-  const sample = new Sample(input.column, input.name, acceleratorOf(input.engine, settings));
-  return makeSeries(input, quantileColumn(sample, fractions, settings), labels, input.name);
+  return isSeries(input)
+    ? makeSeries(input, quantilesOf(input.column, input.name, input.engine), labels, input.name)
+    : columnToArray(quantilesOf(columnOf('quantile', input), null));
 }

@@ -16,7 +16,7 @@ import {
   valueAt,
 } from '@blockframe/core/kit';
 import type { FrameData, SeriesData } from '@blockframe/core';
-import type { Column, Distinct, DtypeKind, Labels, NumberArray, ValueDtype } from '@blockframe/core/kit';
+import type { Column, Distinct, Labels, NumberArray, ValueDtype } from '@blockframe/core/kit';
 import { ANY_KIND, checkKind, kindOf, resultColumn } from './dtype-rules.ts';
 import {
   areDoubles,
@@ -95,20 +95,11 @@ function sweepGroups(
 
 /** The arrays for an accelerator's row kernel, or undefined if a sweep suits the call better. */
 export const foldableArrays = (
-  { fold }: Reduction,
+  { name }: Reduction,
   { data }: NamedColumns,
   { skipna }: Settings,
   accelerator?: Accelerator,
-): NumberArray[] | undefined => (fold && accelerator?.foldsRows(fold, data, skipna) ? data.map(toNumbers) : undefined);
-
-/** What a row kernel found, as the reduction's result. Undefined leaves an error for the sweep to report. */
-function foldedColumn(reduction: Reduction, folded: Float64Array, kind: DtypeKind): Column | undefined {
-  if (reduction.locates)
-    return plainKernels.count(folded) < folded.length
-      ? undefined
-      : makeColumn({ dtype: 'int32', values: new Int32Array(folded) });
-  return resultColumn(folded, reduction.dtype(kind));
-}
+): NumberArray[] | undefined => (accelerator?.foldsRows(name, data, skipna) ? data.map(toNumbers) : undefined);
 
 function reduceRows(
   reduction: Reduction,
@@ -129,8 +120,10 @@ function reduceRows(
   const arrays = foldableArrays(reduction, chosen, settings, accelerator);
   if (arrays && accelerator?.kernelsFor(arrays[0])) {
     const rules = { needed: countNeeded(data.length, settings), whole: kind !== 'float', settings };
-    const folded = foldedColumn(reduction, accelerator.foldRows(reduction.fold!, arrays, rules), kind);
-    if (folded) return folded;
+    const folded = accelerator.foldRows(reduction.name, arrays, rules);
+    if (!reduction.locates) return resultColumn(folded, reduction.dtype(kind));
+    // A row with no position is an error, which the sweep reports.
+    if (plainKernels.count(folded) === rows) return resultColumn(folded, 'float64');
   }
   const everyRow = sequence(rows);
   const parts = data.map((column) => ({ column, ids: column.presence ? presentRows(column.presence) : everyRow }));
@@ -158,15 +151,13 @@ function reduceFrame(
 
 /** A value, or for a frame a Series. An `accelerator` given here takes the place of the engine's. */
 export function reduce(reduction: Reduction, input: unknown, settings: Settings, accelerator?: Accelerator): unknown {
-  if (isSeries(input)) {
-    checkOneAxis(reduction.name, settings);
-    const sample = new Sample(input.column, input.name, accelerator ?? acceleratorOf(input.engine, settings));
-    return reduceSample(reduction, sample, settings, input.labels);
-  }
   if (isFrame(input))
     return reduceFrame(reduction, input, settings, accelerator ?? acceleratorOf(input.engine, settings));
   checkOneAxis(reduction.name, settings);
-  return reduceSample(reduction, new Sample(columnOf(reduction.name, input), null, accelerator), settings);
+  if (!isSeries(input))
+    return reduceSample(reduction, new Sample(columnOf(reduction.name, input), null, accelerator), settings);
+  const sample = new Sample(input.column, input.name, accelerator ?? acceleratorOf(input.engine, settings));
+  return reduceSample(reduction, sample, settings, input.labels);
 }
 
 /** One result for each group. */

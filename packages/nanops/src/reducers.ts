@@ -20,7 +20,7 @@ import type { Settings } from './settings.ts';
 import { ALL, ANY, COUNT, KURT, MEAN, MEDIAN, PROD, QUANTILE, SEM, SIZE, SKEW, STD, SUM, VAR } from './statistics.ts';
 
 /** In the order in which several of them best share their passes: those that count on the way come first. */
-const REDUCTIONS = [
+export const REDUCTIONS = [
   MEAN,
   SUM,
   VAR,
@@ -43,17 +43,29 @@ const REDUCTIONS = [
   IDXMAX,
 ];
 
+const NAMES = /* @__PURE__ */ REDUCTIONS.map(({ name }) => name);
+
 /** The reduction of this name, for an accelerator's own functions to run through `reduce`. */
 export function reductionNamed(name: string): Reduction {
-  const names = REDUCTIONS.map((reduction) => reduction.name);
-  return REDUCTIONS[names.indexOf(checkChoice('The reduction', name, names))];
+  return REDUCTIONS[NAMES.indexOf(checkChoice('The reduction', name, NAMES))];
+}
+
+/** Every name is that of a reducer. Those that are not among the reductions run on their own. */
+function reduceTogether(series: SeriesData, names: readonly string[]): unknown[] {
+  const sample = new Sample(series.column, series.name, acceleratorOf(series.engine, DEFAULTS));
+  const results = REDUCTIONS.map(
+    (reduction) => names.includes(reduction.name) && reduceSample(reduction, sample, DEFAULTS, series.labels),
+  );
+  return names.map((name) =>
+    NAMES.includes(name) ? results[NAMES.indexOf(name)] : series.engine.registry.reducers.get(name)!.reduce(series),
+  );
 }
 
 function reducerOf(reduction: Reduction): Reducer {
   const read = (options?: Options): Settings => readSettings(reduction.name, options, reduction.options);
   return {
     reduce: (series, options) => reduce(reduction, series, read(options)),
-    reduceTogether: reduceMany,
+    reduceTogether,
     reduceGroups: (series, groups, options) => reduceGroups(reduction, series, groups, read(options)),
   };
 }
@@ -104,12 +116,6 @@ export function namedReducers(): Record<string, Reducer> {
  * @example reduceMany(series([1, 2, 3]), ['count', 'mean', 'std']) // [3, 2, 1]
  */
 export function reduceMany(series: SeriesData, names: readonly string[]): unknown[] {
-  const sample = new Sample(series.column, series.name, acceleratorOf(series.engine, DEFAULTS));
-  const asked = REDUCTIONS.filter(({ name }) => names.includes(name));
-  const results = new Map(
-    asked.map((reduction) => [reduction.name, reduceSample(reduction, sample, DEFAULTS, series.labels)]),
-  );
-  return names.map((name) =>
-    results.has(name) ? results.get(name) : lookUp(series.engine.registry, 'reducers', name).reduce(series),
-  );
+  for (const name of names) if (!NAMES.includes(name)) lookUp(series.engine.registry, 'reducers', name);
+  return reduceTogether(series, names);
 }

@@ -1,5 +1,5 @@
 import type { Column, DtypeKind, ValueDtype } from '@blockframe/core/kit';
-import type { Kernels, RowFold } from './kernels.ts';
+import type { Kernels } from './kernels.ts';
 import type { Sample } from './sample.ts';
 import type { Settings } from './settings.ts';
 import type { Sweep } from './sweep.ts';
@@ -12,7 +12,6 @@ export interface Reduction {
   readonly kinds: readonly DtypeKind[];
   /** The primitive that does most of its work, if an accelerator can stand in for it. */
   readonly primitive?: keyof Kernels;
-  readonly fold?: RowFold;
   /** Its result is a position, which callers turn into a label if this is `label`. */
   readonly locates?: 'label' | 'position';
   /** The dtype of a result that is a number. */

@@ -33,13 +33,6 @@ function selectInPlace(values: Float64Array, start: number, end: number, k: numb
   }
 }
 
-/** The value that would follow `values[k]` in order, once `k` has been selected. */
-function successor(values: Float64Array, k: number, end: number): number {
-  let least = values[k + 1];
-  for (let i = k + 2; i < end; i++) if (values[i] < least) least = values[i];
-  return least;
-}
-
 const copyPresent = /* @__PURE__ */ perArrayType((values: NumberArray, into: Float64Array): number => {
   let count = 0;
   for (let i = 0; i < values.length; i++) {
@@ -63,13 +56,12 @@ export function select(values: NumberArray, fractions: readonly number[]): Selec
   const present = new Float64Array(values.length);
   const count = copyPresent(values, present);
   const ranks = fractions.flatMap((q) => [Math.floor((count - 1) * q), Math.ceil((count - 1) * q)]);
-  if (count > 0)
-    selectAll(
-      present,
-      0,
-      count,
-      [...new Set(ranks)].sort((a, b) => a - b),
-    );
+  selectAll(
+    present,
+    0,
+    count,
+    [...new Set(ranks)].sort((a, b) => a - b),
+  );
   return { count, neighbours: ranks.map((rank) => (count > 0 ? present[rank] : NaN)) };
 }
 
@@ -117,5 +109,8 @@ export function quantileInPlace(
   }
   const k = start + Math.floor(rank);
   selectInPlace(values, start, end, k);
-  return interpolate(values[k], rank > k - start ? successor(values, k, end) : values[k], rank, interpolation);
+  // The value that follows in order is the least of those after it.
+  let upper = values[start + Math.ceil(rank)];
+  if (rank > k - start) for (let i = k + 2; i < end; i++) if (values[i] < upper) upper = values[i];
+  return interpolate(values[k], upper, rank, interpolation);
 }

@@ -65,12 +65,13 @@ export function checkFraction(q: unknown): number {
   throw new BlockframeError('BAD_OPTION', `A quantile must be a number from 0 to 1, not ${quote(q)}.`);
 }
 
+const AXES = [0, 1, 'index', 'columns'];
+
 function checked(name: string, value: unknown): unknown {
-  if (name === 'axis')
-    return [0, 1, 'index', 'columns'].indexOf(checkChoice(name, value, [0, 1, 'index', 'columns'])) & 1;
+  if (name === 'axis') return AXES.indexOf(checkChoice(name, value, AXES)) & 1;
   if (name === 'q') return checkFraction(value);
   if (name === 'interpolation') return checkChoice(name, value, ['linear', 'lower', 'higher', 'midpoint', 'nearest']);
-  if (name === 'ddof' || name === 'minCount' || name === 'minPeriods') return checkInteger(name, value, 0);
+  if (typeof DEFAULTS[name as keyof Settings] === 'number') return checkInteger(name, value, 0);
   return typeof value === 'boolean' ? value : checkChoice(name, value, [true, false]);
 }
 

@@ -27,8 +27,8 @@ export const isShort = (sample: Sample, settings: Settings): boolean =>
 
 /** Every reduction gets the same fields in the same order, so that the code that runs them sees one shape. */
 export function defineReduction(traits: Traits, reduce: Reduction['reduce'], sweep: Reduction['sweep']): Reduction {
-  const { name, options, kinds, primitive, fold, locates, dtype } = traits;
-  return { name, options, kinds, primitive, fold, locates, dtype, reduce, sweep };
+  const { name, options, kinds, primitive, locates, dtype } = traits;
+  return { name, options, kinds, primitive, locates, dtype, reduce, sweep };
 }
 
 /** A reduction that computes a number, and gives a gap where too few rows have a value. */
@@ -51,7 +51,7 @@ function statistic(
   );
 }
 
-const bigintsOf = (column: Column): BigIntArray => withoutDictionary(column).values as BigIntArray;
+export const bigintsOf = (column: Column): BigIntArray => withoutDictionary(column).values as BigIntArray;
 
 function bigintSums(sweep: Sweep): bigint[] {
   const [{ column, ids }] = sweep.parts;
@@ -62,7 +62,7 @@ function bigintSums(sweep: Sweep): bigint[] {
 }
 
 export const SUM = /* @__PURE__ */ defineReduction(
-  { name: 'sum', options: SUM_OPTIONS, kinds: AMOUNTS, primitive: 'total', fold: 'sum', dtype: totalDtype },
+  { name: 'sum', options: SUM_OPTIONS, kinds: AMOUNTS, primitive: 'total', dtype: totalDtype },
   (sample, settings) => {
     if (sample.kind === 'bigint') return isShort(sample, settings) ? null : bigintSum(bigintsOf(sample.column));
     const sum = sample.sum(needsCount(settings));
@@ -78,7 +78,7 @@ export const SUM = /* @__PURE__ */ defineReduction(
 );
 
 export const MEAN = /* @__PURE__ */ statistic(
-  { name: 'mean', options: REDUCE_OPTIONS, kinds: MEASURES, primitive: 'total', fold: 'mean', dtype: centreDtype },
+  { name: 'mean', options: REDUCE_OPTIONS, kinds: MEASURES, primitive: 'total', dtype: centreDtype },
   (sample) =>
     (sample.kind === 'bigint' ? Number(bigintSum(bigintsOf(sample.column))) : sample.sum(true)) / sample.count(),
   (sweep) =>
@@ -91,13 +91,13 @@ export const MEAN = /* @__PURE__ */ statistic(
 const wholeProduct = (result: number): number => result || 0;
 
 export const PROD = /* @__PURE__ */ statistic(
-  { name: 'prod', options: SUM_OPTIONS, kinds: NUMBERS, primitive: 'product', fold: 'prod', dtype: totalDtype },
+  { name: 'prod', options: SUM_OPTIONS, kinds: NUMBERS, primitive: 'product', dtype: totalDtype },
   ({ kind, kernels, values }) => (kind === 'float' ? kernels.product(values) : wholeProduct(kernels.product(values))),
   (sweep) => (sweep.kind === 'float' ? sweep.products() : sweep.products().map(wholeProduct)),
 );
 
 export const COUNT = /* @__PURE__ */ statistic(
-  { name: 'count', options: COUNT_OPTIONS, kinds: ANY_KIND, primitive: 'count', fold: 'count', dtype: () => 'int64' },
+  { name: 'count', options: COUNT_OPTIONS, kinds: ANY_KIND, primitive: 'count', dtype: () => 'int64' },
   (sample) => sample.count(),
   (sweep) => sweep.counts(),
 );
@@ -116,7 +116,6 @@ function spread(name: 'var' | 'std' | 'sem', finish: (variance: number, count: n
       name,
       options: SPREAD_OPTIONS,
       kinds: name === 'std' ? MEASURES : NUMBERS,
-      fold: name,
       primitive: 'deviations',
       dtype: (kind) => (centreDtype(kind) === 'float64' ? 'float64' : 'timedelta'),
     },
@@ -126,7 +125,7 @@ function spread(name: 'var' | 'std' | 'sem', finish: (variance: number, count: n
 }
 
 export const VAR = /* @__PURE__ */ spread('var', (variance) => variance);
-export const STD = /* @__PURE__ */ spread('std', (variance) => Math.sqrt(variance));
+export const STD = /* @__PURE__ */ spread('std', Math.sqrt);
 export const SEM = /* @__PURE__ */ spread('sem', (variance, count) => Math.sqrt(variance) / Math.sqrt(count));
 
 function shape(name: string, finish: (moments: Moments) => number): Reduction {
@@ -143,7 +142,7 @@ export const KURT = /* @__PURE__ */ shape('kurt', kurtosisOf);
 const HALF = [0.5];
 
 export const MEDIAN = /* @__PURE__ */ statistic(
-  { name: 'median', options: REDUCE_OPTIONS, kinds: MEASURES, primitive: 'select', fold: 'median', dtype: centreDtype },
+  { name: 'median', options: REDUCE_OPTIONS, kinds: MEASURES, primitive: 'select', dtype: centreDtype },
   (sample) => sample.quantiles(HALF, 'midpoint')[0],
   (sweep) => sweep.quantiles(0.5, 'midpoint'),
 );
@@ -154,7 +153,6 @@ export const QUANTILE = /* @__PURE__ */ statistic(
     options: [...COUNT_OPTIONS, 'interpolation', 'q'],
     kinds: MEASURES,
     primitive: 'select',
-    fold: 'quantile',
     dtype: centreDtype,
   },
   (sample, { q, interpolation }) => sample.quantiles([q], interpolation)[0],
@@ -169,7 +167,6 @@ function truthTest(name: string, truth: boolean): Reduction {
       options: REDUCE_OPTIONS,
       kinds: AMOUNTS,
       primitive: 'some',
-      fold: truth ? 'any' : 'all',
       dtype: () => 'bool',
     },
     (sample, settings) =>

@@ -102,14 +102,14 @@ type Loop = (slots: Float64Array, values: NumberArray, ids: Ids, part: number) =
  * has a part for each column, and a group for each row.
  */
 export class Sweep {
-  readonly parts: readonly Part[];
-  readonly size: number;
-  readonly kind: DtypeKind;
+  declare readonly parts: readonly Part[];
+  declare readonly size: number;
+  declare readonly kind: DtypeKind;
   /** The rows in each group, gaps included. */
-  readonly lengths: () => Int32Array;
-  private readonly accelerator: Accelerator | undefined;
-  private counted: Float64Array | undefined;
-  private decoded: NumberArray | undefined;
+  declare readonly lengths: () => Int32Array;
+  declare private readonly accelerator: Accelerator | undefined;
+  declare private counted: Float64Array | undefined;
+  declare private decoded: NumberArray | undefined;
 
   constructor(
     parts: readonly Part[],
@@ -123,6 +123,7 @@ export class Sweep {
     this.size = size;
     this.kind = kind;
     this.lengths = lengths;
+    this.counted = this.decoded = undefined;
   }
 
   /** An only part is decoded once for all the passes. */

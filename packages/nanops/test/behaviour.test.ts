@@ -174,3 +174,16 @@ test('quantiles of rows are named by their labels', () => {
   const df = frame({ a: [0, 10], b: [4, 30] }, { index: ['x', 'y'] });
   expect(df.quantile([0.25, 1], { axis: 1 }).toColumns()).toEqual({ x: [1, 4], y: [15, 30] });
 });
+
+test('every reduction is a method, but for size, and for the positions of a frame', () => {
+  const { series, frame, reducers } = plain.nanops();
+  const lacking = (methods) => Object.keys(reducers).filter((name) => !(name in methods));
+  expect(lacking(series)).toEqual(['size', 'first', 'last', 'nunique']);
+  expect(lacking(frame)).toEqual(['size', 'argmin', 'argmax', 'first', 'last', 'nunique']);
+});
+
+test('reduceMany runs other reducers on their own, and refuses an unknown name', () => {
+  const values = createEngine(plain.nanops()).series([1, 2, 2]);
+  expect(plain.reduceMany(values, ['nunique', 'sum', 'last'])).toEqual([2, 5, 2]);
+  expect(() => plain.reduceMany(values, ['sum', 'summ'])).toThrow(/no reducer "summ"/);
+});

@@ -25,6 +25,8 @@ const OTHER_FOLDS: Partial<Record<RowFold, number>> = {
   max: 3,
   argmin: 4,
   argmax: 5,
+  idxmin: 4,
+  idxmax: 5,
   any: 7,
   all: 8,
   prod: 9,
@@ -33,6 +35,8 @@ const OTHER_FOLDS: Partial<Record<RowFold, number>> = {
 
 /** How a tile is finished, likewise: as it is, divided by the count less `ddof`, or a root of that. */
 const ENDINGS: Partial<Record<RowFold, number>> = { mean: 1, var: 1, std: 2, sem: 3 };
+
+const FOLDS = ['sum', 'median', 'quantile', ...Object.keys(ENDINGS), ...Object.keys(OTHER_FOLDS)];
 
 /** Floats in up to this many columns are added one by one, as in the last step of a pairwise sum. */
 const FEW_COLUMNS = 16;
@@ -47,7 +51,8 @@ const holdsAmounts = (column: Column): boolean =>
   !column.custom;
 
 export function foldsRows(fold: RowFold, columns: readonly Column[], skipna: boolean): boolean {
-  if (columns.length === 0 || ((fold === 'any' || fold === 'all') && !skipna)) return false;
+  if (!FOLDS.includes(fold) || columns.length === 0) return false;
+  if ((fold === 'any' || fold === 'all') && !skipna) return false;
   if (fold === 'quantile' && columns.length <= WIDEST_MEDIAN) return false;
   // A sweep reads only the entries, which wins when most cells are absent.
   const entries = columns.reduce((total, { presence, length }) => total + (presence?.count ?? length), 0);

@@ -158,6 +158,25 @@ test.each([3, 30])('rows of %i columns equal the plain sweep in every fold', (wi
   }
 });
 
+test.each(['var', 'std', 'sem'])(
+  'the %s of a row whose squares overflow is infinite, as on the plain sweep',
+  (name) => {
+    const column = (scale) => new Float64Array(40).map((_, i) => (i === 0 ? Infinity : scale * i));
+    const df = bf.frame({ a: column(1.1e200), b: column(-7e250), c: column(3.3e180) });
+    for (const useBottleneck of [true, false])
+      expect(df[name]({ axis: 1, useBottleneck }).toArray()).toEqual([NaN, ...Array(39).fill(Infinity)]);
+  },
+);
+
+test('rows go to a kernel for the reductions that have one, and else to the sweep', () => {
+  const df = bf.frame(
+    Object.fromEntries([0, 1, 2, 3].map((c) => [c, new Float64Array(40).map((_, i) => noise(4 * i + c))])),
+  );
+  const swept = ['skew', 'kurt', 'size', 'quantile'];
+  for (const name of [...swept, 'idxmin', 'idxmax', 'argmin', 'count', 'prod', 'sem', 'median', 'all'])
+    expect(df.explain(name, { axis: 1 })[0].accelerated, name).toBe(!swept.includes(name));
+});
+
 test('a row of integers with a zero has the product 0, even after an overflow', () => {
   const columns = Array.from({ length: 30 }, (_, c) => [`c${c}`, Array(20).fill(c < 29 ? -(2 ** 50) : 0)]);
   expect(bf.frame(Object.fromEntries(columns)).prod({ axis: 1 }).toArray()).toEqual(Array(20).fill(0));

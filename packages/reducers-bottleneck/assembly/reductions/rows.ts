@@ -167,7 +167,10 @@ export function finishTile(tile: usize, rows: usize, fold: i32, needed: f64, ddo
       results = f64x2.add(results, v128.and(errors, present(errors)));
     } else if (fold === DEVIATE) {
       const sums = v128.load(at, 2 * STRIDE);
-      results = f64x2.pmax(f64x2.sub(results, f64x2.mul(sums, f64x2.div(sums, counts))), f64x2.splat(0));
+      const centred = f64x2.pmax(f64x2.sub(results, f64x2.mul(sums, f64x2.div(sums, counts))), f64x2.splat(0));
+      // Squares that overflowed stay infinite, unless the deviations themselves are not finite.
+      const overflowed = v128.and(f64x2.eq(results, f64x2.splat(Infinity)), present(f64x2.sub(sums, sums)));
+      results = v128.bitselect(results, centred, overflowed);
     }
     // Integers give NaN only as an overflow times zero, which is zero.
     if (fold === MULTIPLY_WHOLE) results = v128.and(results, present(results));

@@ -1,8 +1,9 @@
 import { createEngine } from '@blockframe/core';
 import { nanops } from '@blockframe/nanops';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { bottleneck } from '../src/index.ts';
+import { columnKernels } from '../src/kernels/columns.ts';
 
 const bf = createEngine(nanops(), bottleneck());
 const plain = createEngine(nanops(), bottleneck({ useBottleneck: false }));
@@ -105,3 +106,21 @@ it.each(['diff', 'pctChange', 'ffill', 'bfill'])('%s gives the values and the dt
     { numRuns: 60 },
   ),
 );
+
+it.each([
+  ['quantile', (engine, values, options) => engine.series(values).rolling(600).quantile(0.3, options)],
+  ['median', (engine, values, options) => engine.series(values).expanding().median(options)],
+  ['rank', (engine, values, options) => engine.series(values).rolling(600).rank(options)],
+  ['bn.moveMedian', (engine, values, options) => engine.bn.moveMedian(values, { window: 600, ...options })],
+  ['bn.moveRank', (engine, values, options) => engine.bn.moveRank(values, { window: 600, ...options })],
+])('%s over long windows sorts on the kernels only if they are on', (_, call) => {
+  const values = new Float64Array(2000).map((_, row) => Math.sin(row));
+  const sort = vi.spyOn(columnKernels, 'sort');
+  call(bf, values, { useBottleneck: false });
+  call(plain, values, {});
+  expect(sort).not.toHaveBeenCalled();
+  call(bf, values, {});
+  expect(sort).toHaveBeenCalled();
+  sort.mockRestore();
+  expect(() => call(bf, values, { useBottleneck: 'no' })).toThrow(/useBottleneck/);
+});

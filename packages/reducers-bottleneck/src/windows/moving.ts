@@ -7,7 +7,8 @@ import { moveWithSimd } from './simd.ts';
 import { movingTotal } from './sums.ts';
 import { movingVariance } from './variance.ts';
 
-type PlainLoop = (values: NumberArray, window: number, minCount: number, ddof: number) => Float64Array;
+/** `simd` lets a loop that sorts do so on the kernels. */
+type PlainLoop = (values: NumberArray, window: number, minCount: number, ddof: number, simd: boolean) => Float64Array;
 
 /** The average rank, scaled to run from -1 to 1. */
 const scaledRank = (smaller: number, equal: number, count: number): number =>
@@ -24,8 +25,8 @@ const PLAIN_LOOPS = {
   max: (values, window, least) => movingExtreme(roomFor(values), values, window, least, 'max', 'value'),
   argmin: (values, window, least) => movingExtreme(roomFor(values), values, window, least, 'min', 'position'),
   argmax: (values, window, least) => movingExtreme(roomFor(values), values, window, least, 'max', 'position'),
-  median: (values, window, least) => movingQuantile(values, window, least, 0.5, 'midpoint'),
-  rank: (values, window, least) => movingRank(values, window, least, 0, scaledRank),
+  median: (values, window, least, _, simd) => movingQuantile(values, window, least, 0.5, 'midpoint', simd),
+  rank: (values, window, least, _, simd) => movingRank(values, window, least, 0, scaledRank, simd),
 } satisfies Record<string, PlainLoop>;
 
 export type Statistic = keyof typeof PLAIN_LOOPS;
@@ -40,5 +41,5 @@ export function moveStatistic(
   simd: boolean,
 ): Float64Array {
   const accelerated = simd ? moveWithSimd(statistic, values, window, minCount, ddof) : undefined;
-  return accelerated ?? PLAIN_LOOPS[statistic](values, window, minCount, ddof);
+  return accelerated ?? PLAIN_LOOPS[statistic](values, window, minCount, ddof, simd);
 }

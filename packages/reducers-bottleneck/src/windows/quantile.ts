@@ -52,9 +52,10 @@ export function movingQuantile(
   minCount: number,
   q: number,
   interpolation: Interpolation,
+  simd: boolean,
 ): Float64Array {
   const out = new Float64Array(values.length);
-  for (const segment of sortedSegments(values, window))
+  for (const segment of sortedSegments(values, window, simd))
     walkSegment(segment, window, Math.max(minCount, 1), q, interpolation, out);
   return out;
 }

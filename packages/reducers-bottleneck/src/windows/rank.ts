@@ -75,8 +75,9 @@ export function movingRank(
   minCount: number,
   lag: number,
   score: RankScore,
+  simd: boolean,
 ): Float64Array {
   const out = new Float64Array(values.length);
-  for (const segment of sortedSegments(values, window)) rankSegment(segment, window, minCount, lag, score, out);
+  for (const segment of sortedSegments(values, window, simd)) rankSegment(segment, window, minCount, lag, score, out);
   return out;
 }

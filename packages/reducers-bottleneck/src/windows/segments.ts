@@ -18,7 +18,7 @@ export interface Segment {
 const WINDOWS_A_SEGMENT = 12;
 const LEAST_ROWS = 512;
 
-export function* sortedSegments(values: NumberArray, window: number): Generator<Segment> {
+export function* sortedSegments(values: NumberArray, window: number, simd: boolean): Generator<Segment> {
   const step = Math.max(WINDOWS_A_SEGMENT * window, LEAST_ROWS);
   const most = Math.min(step + window, values.length);
   const present = new Float64Array(most + 1);
@@ -35,7 +35,12 @@ export function* sortedSegments(values: NumberArray, window: number): Generator<
       rows[count] = i;
       count += +(value >= -Infinity);
     }
-    const { keys: sorted, order } = sortNumbers(present.subarray(0, count), true, false, columnKernels);
+    const { keys: sorted, order } = sortNumbers(
+      present.subarray(0, count),
+      true,
+      false,
+      simd ? columnKernels : undefined,
+    );
     ranks.fill(-1);
     for (let rank = 0; rank < count; rank++) ranks[rows[order[rank]]] = rank;
     yield { base, start, end, ranks, sorted };

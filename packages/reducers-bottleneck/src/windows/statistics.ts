@@ -75,8 +75,9 @@ function quantile(windows: Windows, q: number, options?: StatisticOptions & { in
   const known = ['interpolation', ...STATISTIC_OPTIONS];
   checkOptions('rolling quantile', options, known);
   const settings = readSettings('rolling quantile', { ...options, q: q ?? null }, [...known, 'q']);
+  const accelerated = settings.useBottleneck && hasKernels(windows.table);
   return statistic('quantile', windows, options, (values, window, least) =>
-    movingQuantile(values, window, least, settings.q, settings.interpolation),
+    movingQuantile(values, window, least, settings.q, settings.interpolation, accelerated),
   );
 }
 
@@ -91,11 +92,12 @@ function rank(windows: Windows, options: RollingRankOptions = {}): Table {
   const { method = 'average' } = options;
   const ascending = checkFlag('ascending', options.ascending, true);
   const pct = checkFlag('pct', options.pct, false);
+  const accelerated = checkFlag('useBottleneck', options.useBottleneck, true) && hasKernels(windows.table);
   const shareOfTies = { min: 0, average: 0.5, max: 1 }[checkChoice('method', method, ['average', 'min', 'max'])];
   const score = (smaller: number, equal: number, count: number): number =>
     ((ascending ? smaller : count - smaller - equal) + 1 + shareOfTies * (equal - 1)) / (pct ? count : 1);
   return statistic('rank', windows, options, (values, window, least) =>
-    movingRank(values, window, least, windows.ahead, score),
+    movingRank(values, window, least, windows.ahead, score, accelerated),
   );
 }
 

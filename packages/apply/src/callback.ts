@@ -1,4 +1,4 @@
-import { BlockframeError, cellName, escapeControls, quote } from '@blockframe/core/kit';
+import { BlockframeError, cellName, escapeControls, isThenable, quote } from '@blockframe/core/kit';
 
 export type Callback = (input: unknown, ...args: unknown[]) => unknown;
 
@@ -16,9 +16,6 @@ export function checkArgs(args: unknown = []): readonly unknown[] {
 function refusePromise(): never {
   throw new BlockframeError('ASYNC_CALLBACK', 'The function returns a promise. Use applyAsync, and await its result.');
 }
-
-export const isThenable = (value: unknown): boolean =>
-  typeof (value as PromiseLike<unknown> | null)?.then === 'function';
 
 export const checkSettled = <T>(value: T): T => (isThenable(value) ? refusePromise() : value);
 

@@ -8,6 +8,7 @@ import {
   isMissing,
   isRecord,
   isSeries,
+  isThenable,
   isTypedArray,
   labelsColumn,
   makeFrame,
@@ -18,7 +19,6 @@ import {
 import type { CastTarget, Column, Labels } from '@blockframe/core/kit';
 import type { Table } from '@blockframe/core';
 import type { Returned } from './desk.ts';
-import { isThenable } from './callback.ts';
 import { Collector } from './collector.ts';
 import { splitRecords } from './split-records.ts';
 

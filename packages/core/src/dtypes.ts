@@ -70,6 +70,9 @@ export const DTYPES: Readonly<Record<ValueDtype, DtypeInfo>> = {
   object: { kind: 'object' },
 };
 
+/** A `Date` reaches this far on either side of 1970. */
+export const LAST_DATE_MS = 8.64e15;
+
 export const TICKS_PER_MS: Readonly<Record<TimeUnit, number>> = { ms: 1, us: 1e3, ns: 1e6 };
 
 const ARRAY_DTYPES: Readonly<Record<string, ValueDtype>> = {
@@ -118,3 +121,6 @@ export function missingOf(dtype: ValueDtype): number | null {
 export function isMissing(value: unknown): boolean {
   return value == null || value !== value || (value instanceof Date && Number.isNaN(value.getTime()));
 }
+
+export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
+  typeof (value as PromiseLike<unknown> | null | undefined)?.then === 'function';

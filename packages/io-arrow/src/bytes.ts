@@ -1,4 +1,4 @@
-import { unclearedArray, viewOf } from '@blockframe/core/kit';
+import { concatBytes, unclearedArray, viewOf } from '@blockframe/core/kit';
 import type { BigIntArray, TypedArray } from '@blockframe/core/kit';
 
 const WORD = 2 ** 32;
@@ -12,24 +12,14 @@ export const wordsOf = (array: TypedArray): Int32Array =>
 
 export const sizeOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((size, piece) => size + piece.length, 0);
 
-export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const joined = unclearedArray(Uint8Array, sizeOf(pieces)) as Uint8Array<ArrayBuffer>;
-  let at = 0;
-  for (const piece of pieces) {
-    joined.set(piece, at);
-    at += piece.length;
-  }
-  return joined;
-}
-
 /** Empties `pieces`. Small ones are joined, so that a sink is not called for each pad; large ones pass uncopied. */
 export function* drain(pieces: Uint8Array[]): Generator<Uint8Array> {
   const small: Uint8Array[] = [];
   for (const piece of pieces.splice(0)) {
     if (piece.length < 1 << 16) small.push(piece);
-    else yield* small.length > 0 ? [joinBytes(small.splice(0)), piece] : [piece];
+    else yield* small.length > 0 ? [concatBytes(small.splice(0)), piece] : [piece];
   }
-  if (small.length > 0) yield joinBytes(small);
+  if (small.length > 0) yield concatBytes(small);
 }
 
 /** Up to this length, a loop beats a call into the runtime. */

@@ -1,17 +1,19 @@
 import {
   columnToArray,
+  concatBytes,
   DTYPES,
   encodeColumn,
+  LAST_DATE_MS,
   makeColumn,
   mapValues,
   plainAllocate,
   TICKS_PER_MS,
   valuesOf,
-  withoutDictionary,
   viewOf,
+  withoutDictionary,
 } from '@blockframe/core/kit';
 import type { BigIntArray, Column, NumberArray, Text, TimeUnit, ValueDtype } from '@blockframe/core/kit';
-import { joinBytes, nearestDoubles } from './bytes.ts';
+import { nearestDoubles } from './bytes.ts';
 import { bigEndianInteger, decimalColumn } from './decimal.ts';
 import { joinAsDoubles } from './join-numbers.ts';
 import { asJsonIfValid, byteStrings, checkUtf8 } from './text.ts';
@@ -29,7 +31,6 @@ export type Meaning =
   | { readonly kind: 'decimal'; readonly scale: number; readonly littleEndian?: boolean };
 
 const MS_PER_TICK: Readonly<Partial<Record<Tick, number>>> = { day: 86_400_000, s: 1000 };
-const LAST_DATE_MS = 8.64e15;
 const JULIAN_DAY_OF_1970 = 2_440_588;
 
 /** Whether 64-bit integers of this meaning may be read as doubles. `exact` keeps plain ones as bigints. */
@@ -93,7 +94,7 @@ function uuidText(bytes: Uint8Array): string {
 }
 
 function halves({ chunks }: Text): Column {
-  const bytes = joinBytes(chunks.map(({ bytes, offsets }) => bytes.subarray(offsets[0], offsets.at(-1))));
+  const bytes = concatBytes(chunks.map(({ bytes, offsets }) => bytes.subarray(offsets[0], offsets.at(-1))));
   return makeColumn({ dtype: 'float16', values: new Uint16Array(bytes.buffer) });
 }
 

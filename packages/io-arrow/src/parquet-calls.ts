@@ -1,6 +1,5 @@
-import { checkChoice, checkOptions } from '@blockframe/core/kit';
+import { checkChoice, checkOptions, concatBytes } from '@blockframe/core/kit';
 import type { AnyEngine, FileFormat, Frame, FrameData, OpenSchema } from '@blockframe/core';
-import { joinBytes } from './bytes.ts';
 import type { RowGroup } from './parquet/row-group.ts';
 import type { Codec } from './parquet/write-column.ts';
 import { Reading } from './reading.ts';
@@ -44,7 +43,7 @@ export async function readParquet<P>(
 export async function toParquet(frame: FrameData, options: ParquetOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
   const pieces: Uint8Array[] = [];
   for await (const piece of streamParquet([frame], options)) pieces.push(piece);
-  return joinBytes(pieces);
+  return concatBytes(pieces);
 }
 
 /**

@@ -2,6 +2,7 @@ import { createEngine } from '@blockframe/core';
 import type { CustomDtype, Frame, FrameData } from '@blockframe/core';
 import {
   columnToArray,
+  concatBytes,
   dtypeOf,
   labelsColumn,
   makeColumn,
@@ -10,7 +11,6 @@ import {
   TICKS_PER_MS,
 } from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
-import { joinBytes } from '../src/bytes.ts';
 import { ioArrow, toArrow, toParquet } from '../src/index.ts';
 
 const url: CustomDtype = {
@@ -31,7 +31,7 @@ export const FORMATS = [
 export async function collect(pieces: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
   const all = [];
   for await (const piece of pieces) all.push(piece);
-  return joinBytes(all);
+  return concatBytes(all);
 }
 
 export const writeParts = (format: string, parts: Iterable<FrameData>) =>

@@ -1,6 +1,7 @@
+import { concatBytes } from '@blockframe/core/kit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { joinBytes, packFlags, unpackFlags } from '../src/bytes.ts';
+import { packFlags, unpackFlags } from '../src/bytes.ts';
 import { packCodes, readCodes, readPresence, runHeader } from '../src/parquet/hybrid.ts';
 
 test('codes of every width are packed from the lowest bit up, and read back', () => {
@@ -15,7 +16,7 @@ test('codes of every width are packed from the lowest bit up, and read back', ()
         expect([...unpackFlags(packed, bits.length)]).toEqual(bits);
         expect(
           readCodes(
-            joinBytes([runHeader(codes.length, true), packed]),
+            concatBytes([runHeader(codes.length, true), packed]),
             width,
             new Uint32Array(codes.length),
             2 ** width,
@@ -38,9 +39,9 @@ test('runs of levels mark their rows from any first row', () => {
   }));
   fc.assert(
     fc.property(fc.array(fc.oneof(repeated, packed)), fc.nat(70), fc.nat(7), (runs, first, cut) => {
-      const flags = joinBytes(runs.map((run) => run.flags)).subarray(0, -cut || undefined);
+      const flags = concatBytes(runs.map((run) => run.flags)).subarray(0, -cut || undefined);
       const bitmap = new Int32Array(Math.ceil((first + flags.length) / 32));
-      const present = readPresence(joinBytes(runs.flatMap((run) => run.bytes)), flags.length, bitmap, first);
+      const present = readPresence(concatBytes(runs.flatMap((run) => run.bytes)), flags.length, bitmap, first);
       const expected = new Uint8Array(32 * bitmap.length);
       expected.set(flags, first);
       expect([present, new Uint8Array(bitmap.buffer)]).toEqual([flags.filter(Boolean).length, packFlags(expected)]);
@@ -53,11 +54,11 @@ test('a code beyond the dictionary is refused wherever it stands', () => {
     fc.property(fc.integer({ min: 2, max: 30 }), fc.nat(99), (width, place) => {
       const limit = 2 ** width - 1;
       const codes = new Uint32Array(100).fill(limit - 1).with(place, limit);
-      const bytes = joinBytes([runHeader(100, true), packCodes(codes, 0, width)]);
+      const bytes = concatBytes([runHeader(100, true), packCodes(codes, 0, width)]);
       expect(() => readCodes(bytes, width, new Uint32Array(100), limit)).toThrow('out of its range');
     }),
   );
-  const repeated = joinBytes([runHeader(9, false), Uint8Array.of(3)]);
+  const repeated = concatBytes([runHeader(9, false), Uint8Array.of(3)]);
   expect(() => readCodes(repeated, 2, new Uint8Array(9), 3)).toThrow('out of its range');
 });
 

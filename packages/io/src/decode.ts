@@ -1,4 +1,4 @@
-import { BlockframeError, escapeControls, isUtf8, isWellFormed, quote, unclearedArray } from '@blockframe/core/kit';
+import { BlockframeError, concatBytes, escapeControls, isUtf8, isWellFormed, quote } from '@blockframe/core/kit';
 
 /** What the synchronous readers take. */
 export type TextInput = string | Uint8Array | ArrayBuffer;
@@ -99,15 +99,8 @@ export function openText(head: Uint8Array, options: DecodeOptions): Uint8Array {
 }
 
 /** One array with the bytes of all. A single piece is not copied. */
-export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
-  if (pieces.length === 1) return pieces[0];
-  const joined = unclearedArray(
-    Uint8Array,
-    pieces.reduce((total, piece) => total + piece.length, 0),
-  );
-  pieces.reduce((at, piece) => (joined.set(piece, at), at + piece.length), 0);
-  return joined;
-}
+export const joinBytes = (pieces: readonly Uint8Array[]): Uint8Array =>
+  pieces.length === 1 ? pieces[0] : concatBytes(pieces);
 
 /** Bytes as a plain Uint8Array, since a Buffer's `slice` does not copy. Anything else is refused. */
 export function plainBytes(input: unknown): Uint8Array {

@@ -1,4 +1,11 @@
-import { columnFromValues, isMissing, isRecord, presenceFromRows, spreadColumn } from '@blockframe/core/kit';
+import {
+  columnFromValues,
+  isMissing,
+  isRecord,
+  MAX_JSON_DEPTH,
+  presenceFromRows,
+  spreadColumn,
+} from '@blockframe/core/kit';
 import type { Column } from '@blockframe/core/kit';
 import { reduceList } from './lists.ts';
 import type { FlattenSettings } from './options.ts';
@@ -7,7 +14,7 @@ import type { FlatColumns, Path } from './paths.ts';
 import { arrangeFields } from './schema.ts';
 import { grown } from './text/pool.ts';
 import type { JsonShape } from './text/spans.ts';
-import { MAX_DEPTH, tooDeep } from './text/syntax.ts';
+import { tooDeep } from './text/syntax.ts';
 
 export function shapeOfValue(value: unknown): JsonShape {
   if (isMissing(value)) return 'null';
@@ -52,7 +59,7 @@ export class RecordFlattener {
   }
 
   private addObject(object: Record<string, unknown>, parent: Path): void {
-    if (parent.depth >= MAX_DEPTH) throw tooDeep(-1);
+    if (parent.depth >= MAX_JSON_DEPTH) throw tooDeep(-1);
     const { tree } = this;
     let previous: Path | null = null;
     let path = parent.first;
@@ -72,7 +79,7 @@ export class RecordFlattener {
   }
 
   private addItems(items: readonly unknown[], parent: Path): void {
-    if (parent.depth >= MAX_DEPTH) throw tooDeep(-1);
+    if (parent.depth >= MAX_JSON_DEPTH) throw tooDeep(-1);
     for (let i = 0; i < items.length; i++) this.addValue(items[i], this.tree.item(parent, i));
   }
 

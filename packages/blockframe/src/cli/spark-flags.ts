@@ -5,8 +5,6 @@ import { defined, wholeNumber } from './reader-flags.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-export const isClusterPath = (path: string): boolean => /^[a-z][a-z\d+.-]+:\//i.test(path);
-
 export function addSparkFlags(command: Command): Command {
   const about = 'run on Spark, at sc://HOST:PORT; an --out such as hdfs://... is then a folder that the cluster writes';
   return command

@@ -1,10 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import type { BigIntStats } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { BlockframeError, escapeControls } from '@blockframe/core/kit';
-
-export const pathOf = (path: string | URL): string => (path instanceof URL ? fileURLToPath(path) : path);
 
 export function statOf(path: string): BigIntStats | undefined {
   try {

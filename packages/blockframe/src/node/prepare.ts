@@ -4,7 +4,7 @@ import type { AnyEngine, FrameData } from '@blockframe/core';
 import { BlockframeError, checkInteger, lookUp } from '@blockframe/core/kit';
 import { formatOf } from '@blockframe/io';
 import type { FileOptions, Source } from '@blockframe/io';
-import { fileSource, writeFile } from '@blockframe/io/node';
+import { fileSource, pathOf, writeFile } from '@blockframe/io/node';
 import type { Input } from '../prepare/inputs/input.ts';
 import { openInput, openSource, splitReadOptions } from '../prepare/inputs/open.ts';
 import type { PrepareInput } from '../prepare/inputs/open.ts';
@@ -13,7 +13,7 @@ import { checkPrepareOptions } from '../prepare/options.ts';
 import type { PrepareOptions } from '../prepare/options.ts';
 import type { PrepareReport } from '../prepare/report.ts';
 import { memoryStore } from '../prepare/runtime.ts';
-import { checkApart, checkDestination, pathOf, statOf } from './files.ts';
+import { checkApart, checkDestination, statOf } from './files.ts';
 import { ScratchFile, scratchFolder, spillingStore } from './spill.ts';
 import { defaultThreads, hireCrew } from './threads.ts';
 
@@ -94,7 +94,7 @@ export async function prepareFile(
   if (options.threads !== undefined) checkInteger('threads', options.threads, 1);
   const engine = options.engine ?? (isFrame(given) ? given.engine : usual);
   const path = typeof given === 'string' || given instanceof URL ? pathOf(given) : undefined;
-  const out = options.out === undefined ? undefined : pathOf(options.out);
+  const out = options.out === undefined ? undefined : pathOf(options.out, 'The output');
   if (out !== undefined && options.reportOnly)
     throw new BlockframeError('BAD_OPTION', 'Give out or reportOnly, not both.');
   if (out !== undefined && path !== undefined) checkApart(out, path, 'the input');

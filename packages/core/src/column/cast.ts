@@ -1,4 +1,4 @@
-import { DTYPES, isMissing, isNumeric } from '../dtypes.ts';
+import { DTYPES, isMissing, isNumeric, LAST_DATE_MS } from '../dtypes.ts';
 import type { BigIntArray, CustomDtype, Dtype, NumberArray, ValueDtype } from '../dtypes.ts';
 import { perArrayType } from '../codegen.ts';
 import { BlockframeError, cellName, quote } from '../errors.ts';
@@ -20,8 +20,6 @@ export type CastTarget = Dtype | CustomDtype;
 
 /** Throws for the value at a position. */
 type Refuse = (position: number) => never;
-
-const LAST_DATE_MS = 8.64e15;
 
 /** The first number that is not whole or is out of bounds, or -1. NaN is a gap, and passes. */
 const firstMisfit = /* @__PURE__ */ perArrayType((numbers: NumberArray, min: number, max: number): number => {

@@ -65,6 +65,10 @@ export function sequence(length: number): Int32Array {
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
+/** The bytes of all pieces, in memory of their own. */
+export const concatBytes = (pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> =>
+  concatValues([new Uint8Array(0), ...pieces]) as Uint8Array<ArrayBuffer>;
+
 /** Takes what `preload` reads, so that the reads are not optimised away. */
 const preloaded = /* @__PURE__ */ new Uint8Array(1);
 

@@ -1,7 +1,7 @@
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
-/** Deeper values are taken for cycles. */
-const MAX_DEPTH = 1000;
+/** The most lists and objects that may enclose one another. A writer takes a deeper value for a cycle. */
+export const MAX_JSON_DEPTH = 1000;
 
 function reviveIntegers(marked: unknown, plain: unknown): unknown {
   if (typeof plain === 'number') return typeof marked === 'string' ? BigInt(marked) : plain;
@@ -40,7 +40,7 @@ function stringifyAt(value: unknown, depth: number): string | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? formatDouble(value) : undefined;
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? undefined : String(value);
   const list = Array.isArray(value);
-  if (depth > MAX_DEPTH || (!list && !isRecord(value))) return undefined;
+  if (depth > MAX_JSON_DEPTH || (!list && !isRecord(value))) return undefined;
   const keys = list ? undefined : Object.keys(value);
   const count = (keys ?? (value as unknown[])).length;
   let text = '';

@@ -1,19 +1,20 @@
 import {
+  concatBytes,
+  decodeHalves,
   gatherInto,
+  holdsNaN,
   isText,
   perArrayType,
+  popcount,
   presentBitmap,
   presentRows,
   scatterInto,
   takeValues,
   TextCursor,
   typeOfArray,
-  holdsNaN,
-  decodeHalves,
-  popcount,
 } from '@blockframe/core/kit';
 import type { Column, NumberArray, Presence, Text, TypedArray } from '@blockframe/core/kit';
-import { bytesOf, joinBytes } from '../bytes.ts';
+import { bytesOf } from '../bytes.ts';
 import type { Field } from '../layout.ts';
 import { machineValues } from '../machine-values.ts';
 
@@ -71,7 +72,7 @@ function textArray(column: Column): ArrowArray | undefined {
   if (size >= 2 ** 31) return undefined;
   const { chunks } = codes ? takeValues(text, codes) : text;
   const pieces = chunks.map(({ bytes, offsets }) => bytes.subarray(offsets[0], offsets.at(-1)));
-  return withValidity(column, offsets.fill(size, filled + 1), pieces.length === 1 ? pieces[0] : joinBytes(pieces));
+  return withValidity(column, offsets.fill(size, filled + 1), pieces.length === 1 ? pieces[0] : concatBytes(pieces));
 }
 
 /** A column with no dictionary in the file. If it is sparse, it must hold no NaN. */

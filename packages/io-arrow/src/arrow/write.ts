@@ -1,6 +1,7 @@
 import {
   BlockframeError,
   compactDictionary,
+  concatBytes,
   concatValues,
   distinctValues,
   makeColumn,
@@ -20,7 +21,7 @@ import { writeFooter } from '@uwdata/flechette/src/encode/footer.js';
 import { writeMessage } from '@uwdata/flechette/src/encode/message.js';
 import { encodeMetadata } from '@uwdata/flechette/src/encode/metadata.js';
 import { encodeRecordBatch } from '@uwdata/flechette/src/encode/record-batch.js';
-import { drain, joinBytes } from '../bytes.ts';
+import { drain } from '../bytes.ts';
 import { joinLayouts, noParts, partOf } from '../layout.ts';
 import type { Field, Layout, Part } from '../layout.ts';
 import { WRITER } from '../metadata.ts';
@@ -156,7 +157,7 @@ export function encodeArrow(frame: FrameData, format: IpcFormat, forPandas: bool
   const writer = new IpcWriter(part, format, { forPandas });
   Array.from(writer.writePart(part));
   writer.finish();
-  return joinBytes(writer.pieces);
+  return concatBytes(writer.pieces);
 }
 
 export async function* streamArrow(

@@ -1,9 +1,9 @@
-import { DTYPES, makeColumn, makeText, TextBuilder, unclearedArray, viewOf } from '@blockframe/core/kit';
+import { concatBytes, DTYPES, makeColumn, makeText, TextBuilder, unclearedArray, viewOf } from '@blockframe/core/kit';
 import type { Column, Text, TypedArray, ValueDtype, Values } from '@blockframe/core/kit';
 import { deltaBinaryUnpack, deltaByteArray, deltaLengthByteArray } from 'hyparquet/src/delta.js';
 import { byteStreamSplit } from 'hyparquet/src/encoding.js';
 import type { Encoding, ParquetType, SchemaElement } from 'hyparquet/src/types.js';
-import { joinBytes, sizeOf, unpackFlags, ValueCopier } from '../bytes.ts';
+import { sizeOf, unpackFlags, ValueCopier } from '../bytes.ts';
 import { fixedWidthText } from '../text.ts';
 import { readCodes } from './hybrid.ts';
 
@@ -59,12 +59,12 @@ function plainText(pages: readonly PlainPage[]): Text {
 }
 
 function plainValues(pages: readonly PlainPage[], element: SchemaElement): Values {
-  if (element.type === 'BOOLEAN') return joinBytes(pages.map(({ bytes, count }) => unpackFlags(bytes, count)));
+  if (element.type === 'BOOLEAN') return concatBytes(pages.map(({ bytes, count }) => unpackFlags(bytes, count)));
   if (element.type === 'BYTE_ARRAY') return plainText(pages);
   const { array } = DTYPES[rawDtypeOf(element)];
   const width = array?.BYTES_PER_ELEMENT ?? (element.type === 'INT96' ? 12 : element.type_length!);
   if (!pages.every(({ bytes, count }) => count * width <= bytes.length)) throw new Error('a page ends early');
-  const joined = joinBytes(pages.map(({ bytes, count }) => bytes.subarray(0, count * width)));
+  const joined = concatBytes(pages.map(({ bytes, count }) => bytes.subarray(0, count * width)));
   return array ? new array(joined.buffer, 0, countOf(pages)) : fixedWidthText(joined, width, countOf(pages));
 }
 

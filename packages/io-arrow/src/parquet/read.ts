@@ -1,4 +1,5 @@
 import {
+  concatBytes,
   concatColumns,
   gapsColumn,
   makeColumn,
@@ -18,7 +19,6 @@ import { getMaxDefinitionLevel, getMaxRepetitionLevel } from 'hyparquet/src/sche
 import type { ColumnMetaData, FileMetaData, SchemaTree } from 'hyparquet/src/types.js';
 import { TICKS } from '../arrow/arrays.ts';
 import { verifyStream } from '../arrow/verify.ts';
-import { joinBytes } from '../bytes.ts';
 import { loadCodecs } from '../codecs/decompressors.ts';
 import type { Codecs } from '../codecs/decompressors.ts';
 import { joinNumbers } from '../join-numbers.ts';
@@ -128,7 +128,7 @@ function nestedLeaf(source: Source, stored: LeafChunks): LeafLevels {
   ) {
     throw new Error('the key "__proto__" is not supported in a map or struct');
   }
-  const [repetitionLevels, definitionLevels] = [repetitionPages, definitionPages].map(joinBytes);
+  const [repetitionLevels, definitionLevels] = [repetitionPages, definitionPages].map(concatBytes);
   if (repetitionLevels.reduce((rows, level) => rows + +(level === 0), 0) !== source.rows) {
     throw new Error('it does not have one value for each row');
   }

@@ -1,9 +1,9 @@
-import { DTYPES } from '@blockframe/core/kit';
+import { concatBytes, DTYPES } from '@blockframe/core/kit';
 import type { FrameData } from '@blockframe/core';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { arrowSchema, builderInto, writeSchema } from '../arrow/schema.ts';
-import { drain, joinBytes, sizeOf } from '../bytes.ts';
+import { drain, sizeOf } from '../bytes.ts';
 import { joinLayouts, noParts, partOf } from '../layout.ts';
 import type { Field, Layout } from '../layout.ts';
 import { WRITER } from '../metadata.ts';
@@ -87,7 +87,7 @@ function footer(layout: Layout, groups: GroupMetadata[], rows: number): Uint8Arr
   const schema = arrowSchema(layout, isCoded, encodePandasMetadata(layout, rows, isCoded));
   const message: Uint8Array[] = [];
   writeSchema(builderInto(message), schema);
-  const entries = [...schema.metadata!, ['ARROW:schema', toBase64(joinBytes(message))]];
+  const entries = [...schema.metadata!, ['ARROW:schema', toBase64(concatBytes(message))]];
   const leaves = layout.columns.map((field): SchemaElement => ({
     ...parquetType(field),
     name: field.name,
@@ -144,5 +144,5 @@ export async function* rowGroupsOf(
 
 export function wholeRowGroup(frame: FrameData, codec: Codec): RowGroup {
   const { pieces, ...summary } = encodeRows(partOf(frame), codec, 0, frame.labels.length);
-  return { ...summary, bytes: joinBytes(pieces) };
+  return { ...summary, bytes: concatBytes(pieces) };
 }

@@ -7,6 +7,7 @@ import {
   isMissing,
   isRecord,
   layoutOf,
+  MAX_JSON_DEPTH,
   quote,
   stringifyJson,
   TextBuilder,
@@ -67,15 +68,13 @@ function pushStrings(builder: TextBuilder, text: Text): void {
   }
 }
 
-const MAX_DEPTH = 1000;
-
 /** As `JSON.stringify` would write it, but undefined for what that would drop or write as `{}`. */
 function objectText(value: unknown, depth: number): string | undefined {
   if (isMissing(value)) return 'null';
   if (typeof value === 'number') return formatNumber(value);
   if (typeof value === 'bigint') return String(value);
   if (typeof value !== 'object') return stringifyJson(value);
-  if (depth > MAX_DEPTH) return undefined;
+  if (depth > MAX_JSON_DEPTH) return undefined;
   const { toJSON } = value as { toJSON?: () => unknown };
   if (typeof toJSON === 'function') return objectText(toJSON.call(value), depth + 1);
   const list = Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);

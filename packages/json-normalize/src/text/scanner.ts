@@ -1,4 +1,4 @@
-import { BIG_INTEGER, formatDouble, NumberParser, parseBigInteger } from '@blockframe/core/kit';
+import { BIG_INTEGER, formatDouble, MAX_JSON_DEPTH, NumberParser, parseBigInteger } from '@blockframe/core/kit';
 import { reduceList } from '../lists.ts';
 import type { Field, Path, PathTree } from '../paths.ts';
 import {
@@ -29,7 +29,6 @@ import {
   LOWER_F,
   LOWER_N,
   LOWER_T,
-  MAX_DEPTH,
   MINUS,
   NINE,
   OPEN_LIST,
@@ -71,7 +70,7 @@ export class Scanner {
   }
 
   scanObject(source: JsonSource, at: number, parent: Path): number {
-    if (parent.depth >= MAX_DEPTH) throw tooDeep(at);
+    if (parent.depth >= MAX_JSON_DEPTH) throw tooDeep(at);
     const { bytes, view, length } = source;
     const { keys, tree, tape } = this;
     const { record } = tree;
@@ -203,7 +202,7 @@ export class Scanner {
 
   /** Gives each item of a list a path of its own. */
   scanItems(source: JsonSource, at: number, parent: Path): number {
-    if (parent.depth >= MAX_DEPTH) throw tooDeep(at);
+    if (parent.depth >= MAX_JSON_DEPTH) throw tooDeep(at);
     const { bytes } = source;
     at = source.token(at + 1);
     if (bytes[at] === CLOSE_LIST) return at + 1;

@@ -1,8 +1,8 @@
-import { hashWords } from '@blockframe/core/kit';
+import { hashWords, MAX_JSON_DEPTH } from '@blockframe/core/kit';
 import type { Path, PathTree } from '../paths.ts';
 import { KIND_BITS, KIND_MASK, STRING } from './kinds.ts';
 import type { Scanner } from './scanner.ts';
-import { Fault, MAX_DEPTH } from './syntax.ts';
+import { Fault } from './syntax.ts';
 import type { JsonSource } from './syntax.ts';
 import type { Tape } from './tape.ts';
 import { MOST_DEFERRALS, MOST_PATHS, MOST_TEXT_BYTES, WINDOW_BYTES, WINDOW_ROWS } from './workspace.ts';
@@ -98,7 +98,7 @@ export class ShortCut {
     const { paths } = this.workspace;
     paths[4 * id] = 0;
     paths[4 * id + 1] = field?.paths.length === 1 ? field.id << KIND_BITS : -1;
-    paths[4 * id + 2] = +(opens && depth < MAX_DEPTH) | (lists ? 2 : 0) | (field?.interned === false ? 4 : 0);
+    paths[4 * id + 2] = +(opens && depth < MAX_JSON_DEPTH) | (lists ? 2 : 0) | (field?.interned === false ? 4 : 0);
   }
 
   /** Copies in the documents from `first` that fit a window, and returns whether any does. */

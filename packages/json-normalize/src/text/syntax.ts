@@ -1,3 +1,5 @@
+import { MAX_JSON_DEPTH } from '@blockframe/core/kit';
+
 export const NEWLINE = 10;
 export const SPACE = 32;
 export const QUOTE = 34;
@@ -25,9 +27,6 @@ export const SAW_ESCAPE = 1;
 export const SAW_LONE_SURROGATE = 2;
 export const SAW_SPACE = 4;
 
-/** The most lists and objects that may enclose one another. */
-export const MAX_DEPTH = 1000;
-
 /** Why a document was refused. It is no Error, because a stack trace would cost more than the document. */
 export class Fault {
   readonly code: string;
@@ -44,7 +43,7 @@ export class Fault {
 
 export const expected = (what: string, at: number): Fault => new Fault('BAD_JSON', `expected ${what}`, at);
 export const tooDeep = (at: number): Fault =>
-  new Fault('TOO_DEEP', `lists and objects are nested more than ${MAX_DEPTH} deep`, at);
+  new Fault('TOO_DEEP', `lists and objects are nested more than ${MAX_JSON_DEPTH} deep`, at);
 
 export const isSpace = (byte: number): boolean => byte === SPACE || byte === NEWLINE || byte === 13 || byte === 9;
 
@@ -186,7 +185,7 @@ export class JsonSource {
   }
 
   skipNested(at: number, depth: number): number {
-    if (depth >= MAX_DEPTH) throw tooDeep(at);
+    if (depth >= MAX_JSON_DEPTH) throw tooDeep(at);
     const { bytes } = this;
     const close = bytes[at] === OPEN_LIST ? CLOSE_LIST : CLOSE_OBJECT;
     at = this.token(at + 1);

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { Options } from '@blockframe/core';
 import { BlockframeError, escapeControls } from '@blockframe/core/kit';
 import { formatOf } from '@blockframe/io';
+import { hasScheme } from '@blockframe/io/node';
 import type { Cluster } from '../cluster.ts';
 import { literalPath } from '../sql.ts';
 import type { InputFile } from '../steps.ts';
@@ -12,8 +13,6 @@ export const FILE_ID = 'xxhash64(_metadata.file_path, _metadata.file_size, _meta
 
 /** Spark lists each pattern with a query of its own, so several go at once. */
 const LISTS_AT_ONCE = 16;
-
-const hasScheme = (path: string): boolean => /^[a-z][a-z\d+.-]+:\//i.test(path);
 
 /** A path as the cluster is to see it. */
 export const clusterPath = (path: string): string => (hasScheme(path) ? path : resolve(path));

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { isFrame } from '@blockframe/core';
 import type { EngineCore, Frame, FrameData, OpenSchema, Options } from '@blockframe/core';
-import { BlockframeError, listOf, quote } from '@blockframe/core/kit';
+import { BlockframeError, listOf } from '@blockframe/core/kit';
 import type { FileOptions, ReadOptions } from '@blockframe/io';
-import { writeFile } from '@blockframe/io/node';
+import { pathOf, writeFile } from '@blockframe/io/node';
 import type { JobHost, JobRequest } from '../executors/executor.ts';
 import { inlineExecutor } from '../executors/inline.ts';
 import { checkJob } from '../job.ts';
@@ -40,12 +39,6 @@ export interface NodeRunOptions extends RunOptions {
 }
 
 const INLINE_SPLIT_BYTES = 1 << 26;
-
-function pathOf(what: string, path: unknown): string {
-  if (typeof path === 'string' && path !== '') return path;
-  if (path instanceof URL && path.protocol === 'file:') return fileURLToPath(path);
-  throw new BlockframeError('BAD_INPUT', `${what} is named by a path or a file: URL, not ${quote(path)}.`);
-}
 
 async function* readSplits(request: JobRequest): AsyncGenerator<Split> {
   const { engine, input } = request;
@@ -88,10 +81,10 @@ export async function runJob(
   options: NodeRunOptions = {},
 ): Promise<FrameData | void> {
   const job =
-    typeof source === 'string' || source instanceof URL ? resolve(pathOf('A job module', source)) : checkJob(source);
+    typeof source === 'string' || source instanceof URL ? resolve(pathOf(source, 'A job module')) : checkJob(source);
   const input = isFrame(given)
     ? given
-    : listOf(given).map((path) => pathOf('The input is a frame or files. A file', path));
+    : listOf(given).map((path) => pathOf(path, 'The input is a frame or files. A file'));
   if (!isFrame(input) && input.length === 0)
     throw new BlockframeError('BAD_INPUT', 'The list of input files is empty.');
   const { executor, common } = readRunOptions(
@@ -101,7 +94,7 @@ export async function runJob(
     ['out', 'readOptions', 'writeOptions', 'host'],
   );
   const { host = { from: import.meta.url, runtime: '@blockframe/map-reduce/node' }, writeOptions = {} } = options;
-  const out = options.out === undefined ? undefined : pathOf('The output', options.out);
+  const out = options.out === undefined ? undefined : pathOf(options.out, 'The output');
   const request: JobRequest = {
     ...common,
     engine,

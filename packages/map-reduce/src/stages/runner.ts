@@ -1,5 +1,5 @@
 import type { FrameData, Unchecked } from '@blockframe/core';
-import { BlockframeError } from '@blockframe/core/kit';
+import { BlockframeError, isThenable } from '@blockframe/core/kit';
 import type { Stage, StageInstance } from '../job.ts';
 import type { StageOutline } from '../plan.ts';
 import { isClass } from '../running-options.ts';
@@ -15,9 +15,6 @@ export interface Call {
   readonly batch: FrameData;
   readonly end: boolean;
 }
-
-const isThenable = (value: unknown): value is PromiseLike<unknown> =>
-  typeof (value as PromiseLike<unknown> | null | undefined)?.then === 'function';
 
 const PROGRESS_STAGES = { mapper: 'map', combiner: null, reducer: 'reduce' } as const;
 

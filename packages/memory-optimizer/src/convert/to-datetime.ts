@@ -4,17 +4,18 @@ import {
   castColumn,
   checkChoice,
   checkOptions,
+  columnFromValues,
+  columnToArray,
   countPresent,
   datetimeColumn,
   gapsColumn,
-  IsoDateParser,
   isNumeric,
+  IsoDateParser,
+  LAST_DATE_MS,
+  layoutOf,
   MS_PER_DAY,
   quote,
   TextCursor,
-  columnFromValues,
-  columnToArray,
-  layoutOf,
   toNumbers,
   withColumn,
 } from '@blockframe/core/kit';
@@ -41,7 +42,6 @@ export interface ToDatetimeOptions {
   unit?: EpochUnit;
 }
 
-const LAST_DATE_MS = 8.64e15;
 const OTHER_FORMS = [
   '%Y/%m/%d',
   '%Y.%m.%d',

@@ -1,6 +1,7 @@
 import type { Notice } from '@blockframe/core';
 import { escapeControls } from '@blockframe/core/kit';
 import { formatOf } from '@blockframe/io';
+import { hasScheme } from '@blockframe/io/node';
 import type { Progress } from '@blockframe/map-reduce';
 import { formatBytes } from '@blockframe/memory-optimizer';
 import { InvalidArgumentError } from 'commander';
@@ -10,7 +11,7 @@ import { withBadRowFile } from '../bad-rows.ts';
 import { printable, printNotice } from '../messages.ts';
 import { progressBar } from '../progress.ts';
 import { addReaderFlags, defined, isDelimited, readerOptions, wholeNumber } from '../reader-flags.ts';
-import { addSparkFlags, isClusterPath, onSpark } from '../spark-flags.ts';
+import { addSparkFlags, onSpark } from '../spark-flags.ts';
 
 interface Flags extends Record<string, unknown> {
   out: string;
@@ -57,7 +58,7 @@ async function run(job: string, inputs: string[], flags: Flags): Promise<void> {
   ]);
   const local = flags.spark === undefined;
   const files = local ? await expandPaths(inputs) : inputs;
-  const clusterOut = !local && isClusterPath(out);
+  const clusterOut = !local && hasScheme(out);
   if (!clusterOut) checkDestination(out);
   // A cluster may share this machine's files.
   const near = local ? files : (await Promise.all(inputs.map((input) => expandPaths([input]).catch(() => [])))).flat();

@@ -1,13 +1,10 @@
-import { HASH_SEED, unclearedArray } from '@blockframe/core/kit';
+import { hashWords, unclearedArray } from '@blockframe/core/kit';
 
 const wordsOf = ({ buffer, byteOffset, length }: Float64Array): Int32Array =>
   new Int32Array(buffer, byteOffset, 2 * length);
 
-const MULTIPLIER = 0x9e3779b1 ^ (HASH_SEED & 0xfffffe);
-
-/** Its top bits are the good ones. The sign counts for nothing, so that the two zeros hash alike. */
-const hashOf = (low: number, high: number): number =>
-  Math.imul(((high << 17) | ((high << 1) >>> 16)) ^ Math.imul(low, 0x85ebca6b), MULTIPLIER);
+/** The sign counts for nothing, so that the two zeros hash alike. */
+const hashOf = (low: number, high: number): number => hashWords(low, high << 1);
 
 /** From `slot` on, the one that has the value or is free. */
 function probe(slots: Float64Array, slot: number, value: number): number {

@@ -45,8 +45,9 @@ function planDecompression(
   if (!compression) return () => {};
   const stated = regions.map(({ offset, length }) => length && Number(viewOf(body).getBigInt64(offset, true)));
   const sizes = stated.map((size, i) => (size === -1 ? regions[i].length - SIZE_PREFIX : size));
+  // One by one, or a negative size would hide a huge one.
+  for (const size of sizes) reading.spend(size);
   const total = sizes.reduce((sum, size) => sum + padded(size), 0);
-  reading.spend(total);
   return () => {
     const whole = (holder.body = new Uint8Array(total));
     let end = 0;

@@ -6,7 +6,7 @@ import { readVarInt } from 'hyparquet/src/thrift.js';
 import type { CompressionCodec } from 'hyparquet/src/types.js';
 import { snappyUncompressor } from 'hysnappy';
 import { bytesOf } from '../bytes.ts';
-import { decompressLz4Block } from './lz4.ts';
+import { decompressHadoopLz4, decompressLz4Block } from './lz4.ts';
 
 export type Decompress = (input: Uint8Array, size: number) => Uint8Array;
 export type Codecs = ReadonlyMap<CompressionCodec, Decompress | undefined>;
@@ -44,19 +44,31 @@ function nodeOr(name: 'gunzipSync' | 'brotliDecompressSync' | 'zstdDecompressSyn
 const LOADERS: Partial<Record<CompressionCodec, Loader>> = {
   UNCOMPRESSED: () => (input) => input,
   SNAPPY: startSnappy,
-  GZIP: nodeOr('gunzipSync', async () => {
-    const { gunzip } = await import('hyparquet-compressors/src/gzip.js');
-    return (input, size) => gunzip(input, new Uint8Array(size));
-  }),
+  GZIP: nodeOr('gunzipSync', async () => (await import('./gzip.ts')).plainGzip),
   ZSTD: nodeOr('zstdDecompressSync', async () => (await import('./zstd.ts')).startZstd()),
   BROTLI: nodeOr(
     'brotliDecompressSync',
     async () => (await import('hyparquet-compressors/src/brotli.js')).decompressBrotli,
   ),
-  LZ4: async () => (await import('hyparquet-compressors/src/lz4.js')).decompressLz4,
+  LZ4: () => decompressHadoopLz4,
   LZ4_RAW: () => decompressLz4Block,
 };
 
+/** The decoders' own messages, such as "Cannot create a Buffer larger than 800 bytes", do not name the cause. */
+async function loadCodec(name: CompressionCodec): Promise<Decompress | undefined> {
+  const decompress = await LOADERS[name]?.();
+  if (!decompress || name === 'UNCOMPRESSED') return decompress;
+  return (input, size) => {
+    try {
+      const output = decompress(input, size);
+      if (output.length !== size) throw new Error('it does not have the size that it states');
+      return output;
+    } catch (cause) {
+      throw new Error(`its ${name} data is damaged`, { cause });
+    }
+  };
+}
+
 export async function loadCodecs(names: Iterable<CompressionCodec>): Promise<Codecs> {
-  return new Map(await Promise.all([...new Set(names)].map(async (name) => [name, await LOADERS[name]?.()] as const)));
+  return new Map(await Promise.all([...new Set(names)].map(async (name) => [name, await loadCodec(name)] as const)));
 }

@@ -43,11 +43,28 @@ export function expandPlainly(block: Uint8Array, output: Uint8Array, to: number)
 const expandBlock: typeof expandPlainly = (block, output, to) =>
   expandByKernel(block, output, to) ?? expandPlainly(block, output, to);
 
-/** One block with no frame, as in Parquet. */
-export function decompressLz4Block(input: Uint8Array, size: number): Uint8Array {
+function expandAll(blocks: readonly Uint8Array[], size: number): Uint8Array {
   const output = unclearedArray(Uint8Array, size);
-  if (expandBlock(input, output, 0) !== size) throw damaged();
+  if (blocks.reduce((to, block) => expandBlock(block, output, to), 0) !== size) throw damaged();
   return output;
+}
+
+/** One block with no frame, as in Parquet. */
+export const decompressLz4Block = (input: Uint8Array, size: number): Uint8Array => expandAll([input], size);
+
+/** Parquet's older LZ4 codec: Hadoop's blocks, each after its full and its stored size; or else one bare block. */
+export function decompressHadoopLz4(input: Uint8Array, size: number): Uint8Array {
+  const view = viewOf(input);
+  const blocks: Uint8Array[] = [];
+  let at = 0;
+  let stated = 0;
+  while (at + 8 <= input.length) {
+    stated += view.getUint32(at);
+    const start = at + 8;
+    at = start + view.getUint32(at + 4);
+    blocks.push(input.subarray(start, at));
+  }
+  return expandAll(at === input.length && stated === size ? blocks : [input], size);
 }
 
 /** Fills `output` from an LZ4 frame, as in Arrow. */

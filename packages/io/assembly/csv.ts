@@ -53,6 +53,11 @@ function prefixXor(bits: u64): u64 {
   return bits ^ (bits << 32);
 }
 
+/** Whether a row of one field that starts with this byte may be blank, or a Markdown code fence. */
+function needsLook(first: u32, width: i32): bool {
+  return first <= 32 || (width > 1 && (first === 96 || first === 126));
+}
+
 /**
  * Notes the bounds of each cell, and each row's line, up to the first row that is incomplete, too long, empty
  * or oddly quoted. Returns the number of rows, and stores the next address and line at `state`, where it also
@@ -131,8 +136,11 @@ export function scan(
       cellStart = at + 1;
       if (!isBreak) continue;
       const isCr = load<u8>(at) === CR;
-      const maybeBlank = column === 1 && load<u8>(rowStart) <= 32;
-      if (maybeBlank || <i32>(cellStart - rowStart) <= column * (emptyBytes + 1) || (isCr && cellStart === end)) {
+      if (
+        (column === 1 && needsLook(load<u8>(rowStart), width)) ||
+        <i32>(cellStart - rowStart) <= column * (emptyBytes + 1) ||
+        (isCr && cellStart === end)
+      ) {
         regular = false;
         break;
       }

@@ -307,3 +307,32 @@ describe('bad input is refused with its line and cause', () => {
     expect(read(Buffer.from('a\ncafé\n', 'latin1'), { encoding: 'windows-1252' }).columns).toEqual({ a: ['café'] });
   });
 });
+
+describe('a table in a Markdown code block', () => {
+  const fenced = (text) => `\`\`\`csv\n${text}\`\`\`\n`;
+
+  test.each([
+    ['with numbers', fenced(CLEAN), {}, 6],
+    ['with CRLF and no last line end', fenced(CLEAN).trim().replaceAll('\n', '\r\n'), {}, 6],
+    ['between sentences', `Here it is:\n\n${fenced(CLEAN)}\nAnything else?`, {}, 8],
+    ['with tildes', `~~~\n${EUROPEAN}~~~\n`, {}, 6],
+    ['that is long', fenced(`a,b\n${'1,2\n'.repeat(50_000)}`), {}, 50_003],
+    ['whose first fence is skipped', fenced(CLEAN), { skiprows: 1 }, 6],
+    ['with given names', fenced('1,2\n'), { names: ['a', 'b'] }, 1],
+    ['of one column', fenced('a\n1\n2\n'), {}, 1],
+    ['of words', fenced('name,city\nann,rome\nbo,oslo\n'), {}, expect.any(Number)],
+  ])('%s is refused by its fence', (_, text, options, line) => {
+    expect(failure(text, options)).toMatchObject({ code: 'CODE_FENCE', line });
+  });
+
+  test('gives the clean table if the closing fence is set aside or never reached', () => {
+    expect(read(fenced(CLEAN), { onBadRow: () => {} }).columns).toEqual(TABLE);
+    expect(read(fenced(CLEAN), { nrows: 3 }).columns).toEqual(TABLE);
+  });
+
+  test('a fence may be a value', () => {
+    for (const columns of [{ a: ['```', 'x'] }, { a: ['```', 'x'], b: [null, 'y'] }])
+      expect(read(bf.frame(columns).toCsv()).columns).toEqual(columns);
+    expect(read('a,b\nx,y\n"```"\n').columns.a).toEqual(['x', '```']);
+  });
+});

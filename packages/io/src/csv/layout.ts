@@ -3,6 +3,7 @@ import { decodeUtf8, isRecord, listOf, quote } from '@blockframe/core/kit';
 import { bomLength, checkUtf8, CR, inputError, LF } from '../decode.ts';
 import { provenText } from './column-reader.ts';
 import { COMMA, sampleHead } from './dialect.ts';
+import { FENCE_FAULT, isFence } from './fence.ts';
 import { findHeader, headerNames } from './header.ts';
 import { checkReadOptions, MAX_COLUMNS, MAX_ROW_BYTES, refuseOption } from './options.ts';
 import type { CsvOptions } from './options.ts';
@@ -136,6 +137,10 @@ function findTable(head: Head, sample: Sample, options: CsvOptions, notices: Not
     };
   checkUtf8(head.bytes.subarray(head.start, first.end), file, head.line);
   if (first.fault) throw inputError(first.fault, QUOTE_FAULTS[first.fault], { file, line });
+  // Above a clear header, a fence is skipped like any title.
+  const candidates = choice.certainty === 'ambiguous' ? rows.slice(0, choice.row + 1) : [first];
+  const fence = header === undefined && candidates.find(({ start, end }) => isFence(head.bytes, start, end));
+  if (fence) throw inputError('CODE_FENCE', FENCE_FAULT, { file, line: fence.line });
   if (choice.certainty === 'ambiguous') {
     const problem = `The header could be ${quote(textOf(sample, rows[0]))}, or ${quote(textOf(sample, first))} on line ${line}. Pass header: 0 for the first, and check sep, or header: ${choice.row} for the second.`;
     throw inputError('AMBIGUOUS_HEADER', problem, { file, line: rows[0].line });

@@ -1,5 +1,6 @@
 import { decodeUtf8 } from '@blockframe/core/kit';
 import { checkUtf8, inputError, joinBytes } from '../decode.ts';
+import { FENCE_FAULT, isFence } from './fence.ts';
 import type { CsvLayout } from './layout.ts';
 import type { BadRow, BadRowHandler } from './options.ts';
 import { NO_MARK, QUOTE_FAULTS, RecordReader } from './record.ts';
@@ -237,6 +238,9 @@ export class RowScanner {
       const cause = `The row has ${record.extent} fields, but the table has ${width}. Quote a field that holds the separator, or check sep, skiprows and names.`;
       return this.refuse(batch, start, 'EXTRA_FIELDS', cause);
     }
+    // In a single column, a fence may be a value.
+    if (record.count === 1 && width > 1 && isFence(batch.bytes, start, record.end))
+      return this.refuse(batch, start, 'CODE_FENCE', FENCE_FAULT);
     const { cells, stride } = batch;
     const first = batch.rows * stride;
     const filled = Math.min(2 * record.count, stride);

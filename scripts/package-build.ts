@@ -4,6 +4,15 @@ import { licenceNotices } from './licence-notices.ts';
 
 const inRoot = (file: string): string => fileURLToPath(new URL(`../${file}`, import.meta.url));
 
+/**
+ * esbuild has a module import chunks that it takes nothing from, for the order of their side effects. Ours have none,
+ * and say so, which makes a user's esbuild warn of each such import.
+ */
+const dropBareImports: NonNullable<Options['plugins']>[number] = {
+  name: 'drop-bare-imports',
+  renderChunk: (code) => ({ code: code.replace(/^import "(\.\.?\/)+chunk-\w+\.js";\n/gm, '') }),
+};
+
 /** The tsup settings that every package shares: ESM and CJS. The declarations come from build-declarations.mjs. */
 export function packageBuild(entry: Options['entry'], overrides: Options = {}): Options {
   return {
@@ -15,6 +24,7 @@ export function packageBuild(entry: Options['entry'], overrides: Options = {}): 
     tsconfig: inRoot('tsconfig.base.json'),
     removeNodeProtocol: false,
     ...overrides,
+    plugins: [dropBareImports, ...(overrides.plugins ?? [])],
     esbuildPlugins: [licenceNotices(inRoot('LICENSE')), ...(overrides.esbuildPlugins ?? [])],
   };
 }

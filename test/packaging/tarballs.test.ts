@@ -42,6 +42,10 @@ describe.each(workspaces)('$name', ({ name, folder, manifest }) => {
     expect(manifest.sideEffects).toBe(false);
   });
 
+  it('has no import for side effects alone, of which a bundler would warn', () => {
+    expect(code.flatMap((text) => text.match(/^import ["'].*/gm) ?? [])).toEqual([]);
+  });
+
   it('passes publint', async () => {
     const tarball = new Uint8Array(readFileSync(tarballOf(name))).buffer;
     const { messages, pkg } = await publint({ pack: { tarball } });

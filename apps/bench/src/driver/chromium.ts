@@ -63,8 +63,6 @@ export async function chromiumRuntime(launch: Launch, source: boolean): Promise<
       const { outputFiles } = await build({
         ...bundling(topic, 'in-page', source),
         plugins: [withoutNode],
-        // The built chunks import one another for their order alone.
-        logOverride: { 'ignored-bare-import': 'silent' },
         banner: { js: `const resolveDatasets = () => ${JSON.stringify(datasets)};` },
         define: {
           'import.meta.dirname': JSON.stringify(pathToFileURL(CACHE).pathname),

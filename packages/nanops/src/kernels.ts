@@ -1,4 +1,4 @@
-import type { Column, NumberArray } from '@blockframe/core/kit';
+import type { Column, GroupIds, NumberArray } from '@blockframe/core/kit';
 import type { Settings } from './settings.ts';
 
 // Lists, not records: V8 gives records of whole numbers and of fractions two shapes, and is slow to mix them.
@@ -74,15 +74,10 @@ export interface Accelerator {
    * Four doubles for group -1 and for each of `size` groups: its sum, its count, the sum's rounding error and one
    * unused. They are good until the next call. Taken if `kernelsFor` takes the values; undefined declines.
    */
-  sumGroups(values: NumberArray, ids: Int32Array | Int16Array, size: number): Float64Array | undefined;
+  sumGroups(values: NumberArray, ids: GroupIds, size: number): Float64Array | undefined;
   /**
    * As the plain loop of that step from `state`, skipping NaN: the slots after it, good until the next call, or
    * the running values. Taken if `kernelsFor` takes the values; undefined declines.
    */
-  stepGroups?(
-    step: GroupStep,
-    values: NumberArray,
-    ids: Int32Array | Int16Array,
-    state: Float64Array,
-  ): Float64Array | undefined;
+  stepGroups?(step: GroupStep, values: NumberArray, ids: GroupIds, state: Float64Array): Float64Array | undefined;
 }

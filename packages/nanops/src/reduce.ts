@@ -3,6 +3,7 @@ import {
   columnFromValues,
   encodeColumn,
   groupSizes,
+  idsOf,
   isFrame,
   isSeries,
   makeColumn,
@@ -85,7 +86,7 @@ function sweepGroups(
   settings: Settings,
   accelerator?: Accelerator,
 ): Column {
-  const parts = [{ column, ids: idsOfEntries(column, groups.shortIds ?? groups.ids) }];
+  const parts = [{ column, ids: idsOfEntries(column, idsOf(groups)) }];
   return reduction.sweep(
     new Sweep(parts, groups.firsts.length, kindOf(column), () => groupSizes(groups), accelerator),
     settings,

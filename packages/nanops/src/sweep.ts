@@ -1,5 +1,5 @@
 import { perArrayType, unclearedArray } from '@blockframe/core/kit';
-import type { Column, DtypeKind, NumberArray } from '@blockframe/core/kit';
+import type { Column, DtypeKind, GroupIds, NumberArray } from '@blockframe/core/kit';
 import type { Accelerator } from './kernels.ts';
 import { centredMoments } from './moments.ts';
 import type { Moments } from './moments.ts';
@@ -11,17 +11,15 @@ import type { Interpolation, Settings } from './settings.ts';
 /** A smaller group is selected from sooner than it is copied. */
 const WORTH_A_KERNEL = 48;
 
-type Ids = Int32Array | Int16Array;
-
 // In these loops group g has slot g + 1. Slot 0 takes dropped rows and NaN, which leaves no branch to mispredict.
 // `>= -Infinity` is false for NaN alone; V8 compiles `value === value` to a branch.
 
-const countInto = /* @__PURE__ */ perArrayType((counts: Float64Array, values: NumberArray, ids: Ids) => {
+const countInto = /* @__PURE__ */ perArrayType((counts: Float64Array, values: NumberArray, ids: GroupIds) => {
   for (let i = 0; i < ids.length; i++) counts[ids[i] + 1] += +(values[i] >= -Infinity);
 });
 
 /** A slot is the sum, the count and the sum's rounding error. */
-const addInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Ids) => {
+const addInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: GroupIds) => {
   for (let i = 0; i < ids.length; i++) {
     const value = values[i];
     const at = Math.imul((ids[i] + 1) & -(value >= -Infinity), 3);
@@ -36,7 +34,7 @@ const addInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: Numbe
 
 /** A slot is the centre and the power sums about it: two, or if `width` is 5, four. */
 const addPowersInto = /* @__PURE__ */ perArrayType(
-  (slots: Float64Array, values: NumberArray, ids: Ids, width: number) => {
+  (slots: Float64Array, values: NumberArray, ids: GroupIds, width: number) => {
     for (let i = 0; i < ids.length; i++) {
       const at = Math.imul((ids[i] + 1) & -(values[i] >= -Infinity), width);
       const deviation = values[i] - slots[at];
@@ -50,23 +48,25 @@ const addPowersInto = /* @__PURE__ */ perArrayType(
   },
 );
 
-const multiplyInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Ids) => {
+const multiplyInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: GroupIds) => {
   for (let i = 0; i < ids.length; i++) slots[(ids[i] + 1) & -(values[i] >= -Infinity)] *= values[i];
 });
 
-const markInto = /* @__PURE__ */ perArrayType((slots: Float64Array, values: NumberArray, ids: Ids, truth: boolean) => {
-  for (let i = 0, open = slots.length - 1; i < ids.length; i++) {
-    const size = Math.abs(values[i]);
-    // One branch, taken once a group.
-    if (((truth ? +(size > 0) : +(size <= 0)) & ((slots[ids[i] + 1] | 0) ^ +truth)) === 0) continue;
-    slots[ids[i] + 1] = +truth;
-    if (ids[i] >= 0 && --open === 0) return;
-  }
-});
+const markInto = /* @__PURE__ */ perArrayType(
+  (slots: Float64Array, values: NumberArray, ids: GroupIds, truth: boolean) => {
+    for (let i = 0, open = slots.length - 1; i < ids.length; i++) {
+      const size = Math.abs(values[i]);
+      // One branch, taken once a group.
+      if (((truth ? +(size > 0) : +(size <= 0)) & ((slots[ids[i] + 1] | 0) ^ +truth)) === 0) continue;
+      slots[ids[i] + 1] = +truth;
+      if (ids[i] >= 0 && --open === 0) return;
+    }
+  },
+);
 
 /** NaN is written too, and then written over, so each group needs a spare place. */
 const dealInto = /* @__PURE__ */ perArrayType(
-  (dealt: Float64Array, values: NumberArray, ids: Ids, next: Int32Array) => {
+  (dealt: Float64Array, values: NumberArray, ids: GroupIds, next: Int32Array) => {
     for (let i = 0; i < ids.length; i++) {
       if (ids[i] < 0) continue;
       const at = next[ids[i]];
@@ -78,7 +78,7 @@ const dealInto = /* @__PURE__ */ perArrayType(
 
 /** `winners` gets `part`, or if that is -1 the position. */
 const keepBest = /* @__PURE__ */ perArrayType(
-  (best: Float64Array, values: NumberArray, ids: Ids, winners: Int32Array, sign: number, part: number) => {
+  (best: Float64Array, values: NumberArray, ids: GroupIds, winners: Int32Array, sign: number, part: number) => {
     for (let i = 0; i < ids.length; i++) {
       const slot = ids[i] + 1;
       // One branch, which NaN does not take either.
@@ -92,10 +92,10 @@ const keepBest = /* @__PURE__ */ perArrayType(
 /** A column, and the group of each of its entries, or -1. */
 export interface Part {
   readonly column: Column;
-  readonly ids: Ids;
+  readonly ids: GroupIds;
 }
 
-type Loop = (slots: Float64Array, values: NumberArray, ids: Ids, part: number) => void;
+type Loop = (slots: Float64Array, values: NumberArray, ids: GroupIds, part: number) => void;
 
 /**
  * Reduces many groups at once, one whole column after another. A groupby has one part; a row-wise reduction
@@ -164,7 +164,7 @@ export class Sweep {
 
   /** What a kernel makes of the only part, if there is one to take it. */
   private accelerate(
-    kernel: (accelerator: Accelerator, values: NumberArray, ids: Ids) => Float64Array | undefined,
+    kernel: (accelerator: Accelerator, values: NumberArray, ids: GroupIds) => Float64Array | undefined,
   ): Float64Array | undefined {
     if (!this.accelerator || this.parts.length !== 1) return undefined;
     const values = this.numbers(0);

@@ -142,3 +142,11 @@ test('isin of a long text column agrees with a Set, however alike the values loo
   });
   fc.assert(agrees, { numRuns: 20 });
 });
+
+test('text is numbered alike around a value that fills a window, or overflows it', () => {
+  for (const size of [2 ** 17, 2 ** 17 + 1]) {
+    const k = Array.from({ length: 9000 }, (_, row) => (row % 4000 === 77 ? 'x'.repeat(size) : `é${row % 7}`));
+    const [actual, expected] = [fast, plain].map((engine) => engine.frame({ k }).slice(3).groupby('k').ngroup());
+    expect(actual.toArray().join()).toBe(expected.toArray().join());
+  }
+});

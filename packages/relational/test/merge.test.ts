@@ -121,3 +121,11 @@ test('an outer merge with long runs of a key pairs the rows as short runs do', (
   });
   fc.assert(agrees, { numRuns: 40 });
 });
+
+test('the two zeros are one key in a dictionary of floats or of durations', () => {
+  for (const dtype of ['float64', 'float16', 'timedelta'] as const) {
+    const df = bf.frame({ k: [0, -0, 5] }, { dtypes: { k: dtype } }).asStorage('dictionary');
+    expect(df.groupby('k').size().toColumns().size).toEqual([2, 1]);
+    expect(df.merge(df, { how: 'outer' }).length).toBe(5);
+  }
+});

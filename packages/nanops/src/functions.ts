@@ -32,7 +32,7 @@ export interface ReduceFunction<Options, Result extends keyof Results<unknown>> 
   <T>(values: Vector<T>, options?: Options): Results<T>[Result];
 }
 
-export function plainFunction<F>(reduction: Reduction): F {
+function plainFunction<F>(reduction: Reduction): F {
   const { name, options: known } = reduction;
   return ((input: unknown, options?: object) => reduce(reduction, input, readSettings(name, options, known))) as F;
 }

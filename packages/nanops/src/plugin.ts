@@ -4,12 +4,30 @@ import { cummax, cummin, cumprod, cumsum } from './cumulative.ts';
 import { describe } from './describe.ts';
 import { explain } from './explain.ts';
 import type { NanopsFrame } from './frame-methods.ts';
-import { plainFunction } from './functions.ts';
+import {
+  all,
+  any,
+  argmax,
+  argmin,
+  count,
+  idxmax,
+  idxmin,
+  kurt,
+  max,
+  mean,
+  median,
+  min,
+  prod,
+  sem,
+  skew,
+  std,
+  sum,
+  variance,
+} from './functions.ts';
 import { mode } from './mode.ts';
 import { quantile } from './quantile.ts';
-import { namedReducers, REDUCTIONS } from './reducers.ts';
+import { namedReducers } from './reducers.ts';
 import type { NanopsSeries } from './series-methods.ts';
-import { SIZE } from './statistics.ts';
 
 export interface NanopsTypes {
   series: NanopsSeries;
@@ -21,24 +39,9 @@ export interface NanopsTypes {
  * @example createEngine(nanops()).series([1, NaN, 3]).mean() // 2
  */
 export function nanops(): Plugin<NanopsTypes> {
-  const series: Record<string, (input: never, ...rest: never[]) => unknown> = {
-    cumsum,
-    cumprod,
-    cummin,
-    cummax,
-    quantile,
-    mode,
-    describe,
-    corr,
-    cov,
-    explain,
+  const methods = {
+    ...{ sum, prod, mean, median, min, max, var: variance, std, sem, skew, kurt, any, all, count, idxmin, idxmax },
+    ...{ cumsum, cumprod, cummin, cummax, quantile, mode, describe, corr, cov, explain },
   };
-  const frame = { ...series };
-  for (const reduction of REDUCTIONS) {
-    // `size` is only a reducer, and a position is only asked of a Series.
-    if (reduction === SIZE) continue;
-    series[reduction.name] ??= plainFunction(reduction);
-    if (reduction.locates !== 'position') frame[reduction.name] = series[reduction.name];
-  }
-  return { name: 'nanops', series, frame, reducers: namedReducers() };
+  return { name: 'nanops', series: { ...methods, argmin, argmax }, frame: methods, reducers: namedReducers() };
 }

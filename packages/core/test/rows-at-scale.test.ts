@@ -82,3 +82,33 @@ it('casts text to the numbers that it spells, and names the row that spells none
     expect(cast(texts).toArray()).toEqual(numbers.map((number) => number ?? NaN));
     expect(() => cast([...texts, '1x'])).toThrow(expect.objectContaining({ code: 'BAD_CAST', row: texts.length }));
   }));
+
+it('takes the rows of a wide frame, whose short columns share buffers', () =>
+  check(
+    fc.array(columnCases(), { minLength: 1, maxLength: 4 }),
+    fc.array(fc.nat(19)),
+    randoms,
+    (cases, rows, random) => {
+      const kinds = cases.map((c) => lengthened(c, 20, 1, random));
+      const columns = kinds.map((c) => buildSeries(bf, c));
+      const wide = bf.frame(
+        Object.fromEntries(Array.from({ length: 140 }, (_, i) => [`c${i}`, columns[i % kinds.length]])),
+      );
+      const expected = kinds.map((c) => rows.map((row) => c.values[row]));
+      expect(Object.values(wide.take(rows).toColumns())).toEqual(
+        wide.columns.map((_, i) => expected[i % kinds.length]),
+      );
+    },
+  ));
+
+it('keeps a dictionary for new text only where its values repeat', () => {
+  const texts = (distinct) => Array.from({ length: 5000 }, (_, row) => (row % 9 ? `v${row % distinct}` : null));
+  for (const [distinct, coded] of [
+    [50, true],
+    [5000, false],
+  ] as const) {
+    const joined = bf.series(texts(distinct)).asStorage('dictionary').add('!');
+    expect(joined.toArray()).toEqual(texts(distinct).map((text) => text && `${text}!`));
+    expect(joined.column.codes !== null).toBe(coded);
+  }
+});

@@ -78,6 +78,10 @@ export function mapValues(
     const entry = codes ? codes.indexOf(position) : position;
     return presence ? presentRows(presence)[entry] : entry;
   });
-  if (codes) result = takeColumn(layoutOf(result) === 'text' ? toDictionary(result) : result, codes);
+  if (codes) {
+    // Hashing new text costs more than a dictionary saves when there are many values that seldom repeat.
+    const repeats = column.categorical || result.length < 1024 + codes.length / 2;
+    result = takeColumn(repeats && layoutOf(result) === 'text' ? toDictionary(result) : result, codes);
+  }
   return spreadColumn(result, presence);
 }

@@ -1,7 +1,8 @@
 import { perArrayType } from '../codegen.ts';
-import type { NumberArray } from '../dtypes.ts';
+import { isTypedArray } from '../dtypes.ts';
+import type { NumberArray, TypedArray } from '../dtypes.ts';
 import type { ColumnKernels } from '../engine/kernels.ts';
-import { holdsNaN, makeColumn } from './column.ts';
+import { holdsNaN, makeColumn, storageOf } from './column.ts';
 import type { Column, Positions } from './column.ts';
 import { indicatorColumn, onesTaker, takeOnes } from './indicator.ts';
 import {
@@ -15,7 +16,7 @@ import {
   slicePresence,
 } from './presence.ts';
 import type { Presence } from './presence.ts';
-import { isText, sliceValues, takeValues, typeOfArray, unclearedArray } from './values.ts';
+import { gatherInto, isText, sliceValues, takeValues, typeOfArray, unclearedArray } from './values.ts';
 
 /** Rows `start` up to `end`, as a view of the same values. */
 export function sliceColumn(column: Column, start: number, end: number): Column {
@@ -114,6 +115,18 @@ function findEntries(presence: Presence | null, rows: Positions, entries: Int32A
   return count;
 }
 
+/** Making a buffer costs as much as gathering some 500 values, so this many short columns of a wide frame share one. */
+const COLUMNS_A_BUFFER = 32;
+
+/** Takes numbers into a part of the buffer that `unused` holds for their type. */
+function takeIntoBlock(values: TypedArray, rows: Positions, unused: Map<unknown, TypedArray>): TypedArray {
+  const type = typeOfArray(values);
+  let room = unused.get(type);
+  if (!room?.length) room = new type(COLUMNS_A_BUFFER * rows.length);
+  unused.set(type, room.subarray(rows.length));
+  return gatherInto(room.subarray(0, rows.length), values, rows);
+}
+
 /** The same rows of several columns, each in its own storage. A row of -1 gives a gap. */
 export function takeColumns(columns: readonly Column[], rows: Positions, kernels?: ColumnKernels): Column[] {
   const hasGaps = rows instanceof Int32Array && rows.indexOf(-1) >= 0;
@@ -127,7 +140,11 @@ export function takeColumns(columns: readonly Column[], rows: Positions, kernels
   const thin = columns.filter(isThin);
   const longest = thin.reduce((most, { length }) => Math.max(most, length), 0);
   const places = thin.length * rows.length > 2 * longest && placesOf(rows, longest);
+  const unused =
+    !hasGaps && columns.length > 4 * COLUMNS_A_BUFFER && rows.length < 1024 && new Map<unknown, TypedArray>();
   return columns.map((column) => {
+    if (unused && storageOf(column) === 'dense' && isTypedArray(column.values))
+      return makeColumn({ ...column, values: takeIntoBlock(column.values, rows, unused) });
     if (places && isThin(column)) return moveEntries(column, places, rows.length);
     if (taker && column.ones && !column.presence) return indicatorColumn(taker(column.ones), rows.length, null);
     if (!column.presence && !hasGaps) return takeEntries(column, rows, null, kernels);

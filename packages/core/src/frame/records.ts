@@ -1,8 +1,8 @@
 import { generate, propertyKey } from '../codegen.ts';
-import { columnToArray } from '../column/read.ts';
+import { columnToArray, gapOf, toNumbers } from '../column/read.ts';
 import type { FrameData, Read, Row } from '../types.ts';
 
-type RecordMaker = (lists: readonly unknown[][], length: number) => object[];
+type RecordMaker = (lists: readonly ArrayLike<unknown>[], length: number) => object[];
 
 /** Until so many records of one shape are made, compiling a loop costs more than it saves. */
 const WORTH_COMPILING = 256;
@@ -27,9 +27,13 @@ export function recordReader(names: readonly string[], lists: readonly ArrayLike
 }
 
 function compileMaker(names: readonly string[]): RecordMaker | undefined {
-  const record = recordLiteral(names, (i) => `lists[${i}][row]`);
+  const record = recordLiteral(names, (i) => `list${i}[row]`);
+  const locals = names.map((_, i) => `const list${i} = lists[${i}];`).join('');
   const loop = `for (let row = 0; row < length; row++) records[row] = ${record};`;
-  return generate<RecordMaker>(['lists', 'length'], `const records = new Array(length); ${loop} return records;`);
+  return generate<RecordMaker>(
+    ['lists', 'length'],
+    `${locals} const records = new Array(length); ${loop} return records;`,
+  );
 }
 
 /**
@@ -38,7 +42,7 @@ function compileMaker(names: readonly string[]): RecordMaker | undefined {
  */
 export function toRecords<S>(frame: FrameData<S>): Row<S>[] {
   const { columns, labels } = frame;
-  const lists = frame.data.map(columnToArray);
+  const lists = frame.data.map((column) => (gapOf(column) === null ? columnToArray(column) : toNumbers(column)));
   const shape = shapes.get(columns) ?? { rows: 0 };
   shapes.set(columns, shape);
   if ((shape.rows += labels.length) >= WORTH_COMPILING) shape.make ??= compileMaker(columns);

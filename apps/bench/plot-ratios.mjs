@@ -9,7 +9,10 @@ const FAMILIES = {
   Arquero: ['arquero'],
 };
 
-const results = readResults(readFileSync(process.argv[2], 'utf8'));
+const all = readResults(readFileSync(process.argv[2], 'utf8'));
+// The ratios are those of the first runtime. Each other one gets a column of times.
+const [first, ...others] = new Set(all.map(({ runtime }) => runtime));
+const results = all.filter(({ runtime }) => runtime === first);
 const digits = (value) => Number(value.toPrecision(3)).toLocaleString('en', { maximumFractionDigits: 3 });
 const fastest = ({ peers }, family) =>
   peers.filter(({ peer }) => FAMILIES[family].includes(peer)).sort((a, b) => a.ms - b.ms)[0];
@@ -21,11 +24,22 @@ function cell(result, family) {
   return peer.met === false ? `**${text}**` : text;
 }
 
+const time = ({ ms }) => (ms < 0.1 ? `${digits(1000 * ms)} µs` : `${digits(ms)} ms`);
+
+function timeIn(runtime, { name }) {
+  const result = all.find((other) => other.runtime === runtime && other.name === name);
+  if (!result?.ms) return '';
+  return result.peers.some(({ met }) => met === false) ? `**${time(result)}**` : time(result);
+}
+
 const families = Object.keys(FAMILIES);
-console.log(`| workload | ours | ${families.join(' | ')} |\n${'| --- '.repeat(families.length + 2)}|`);
+const headings = ['workload', first, ...families, ...others];
+console.log(`| ${headings.join(' | ')} |\n${'| --- '.repeat(headings.length)}|`);
 for (const result of results) {
-  const time = result.ms < 0.1 ? `${digits(1000 * result.ms)} µs` : `${digits(result.ms)} ms`;
-  console.log(`| ${[result.name, time, ...families.map((family) => cell(result, family))].join(' | ')} |`);
+  const ratios = families.map((family) => cell(result, family));
+  console.log(
+    `| ${[result.name, time(result), ...ratios, ...others.map((runtime) => timeIn(runtime, result))].join(' | ')} |`,
+  );
 }
 
 const points = results.flatMap((result) =>
